@@ -1,6 +1,7 @@
 """Owing background work: a row in the caller's transaction, and a wake-up call once it commits."""
 
 import logging
+from datetime import datetime
 from functools import partial
 
 from django.db import transaction
@@ -18,12 +19,30 @@ LANES = {
     Job.Kind.DELIVER: Job.Lane.MAIL,
     Job.Kind.BOT: Job.Lane.QUICK,
     Job.Kind.MERGE: Job.Lane.QUICK,
+    Job.Kind.INDEX: Job.Lane.DOCUMENTS,
+    Job.Kind.CLAIMS: Job.Lane.GIT,
+    Job.Kind.HOOK: Job.Lane.NETWORK,
+    Job.Kind.POLL_MAIL: Job.Lane.MAIL,
+    Job.Kind.REMIND: Job.Lane.QUICK,
+    Job.Kind.SYNC: Job.Lane.GIT,
+    Job.Kind.PUSH: Job.Lane.GIT,
+    Job.Kind.REPORT: Job.Lane.NETWORK,
 }
 
 
 def enqueue(kind: Job.Kind, subject_id: int, lane: Job.Lane | None = None) -> None:
     job = Job.objects.create(kind=kind, subject_id=subject_id, lane=lane or LANES[kind])
     transaction.on_commit(partial(wake, job.lane))
+
+
+def enqueue_once(kind: Job.Kind, subject_id: int = 0, at: datetime | None = None) -> None:
+    """Unless the same work is owed and not yet begun. A job for later is found by the sweep."""
+    if Job.objects.filter(kind=kind, subject_id=subject_id, attempts=0).exists():
+        return
+    if at:
+        Job.objects.create(kind=kind, subject_id=subject_id, lane=LANES[kind], due_at=at)
+    else:
+        enqueue(kind, subject_id)
 
 
 def wake(lane: str) -> None:

@@ -10,6 +10,7 @@ from reviewapp.celery import app
 from reviewapp.jobs import wake
 from reviewapp.models import Heartbeat, Job
 from reviewapp.worker import runner
+from reviewapp.worker.handlers import CHORES
 
 
 @app.task(name="galley.work")
@@ -21,6 +22,8 @@ def work(lane: str) -> None:
 def sweep() -> None:
     """Finds what is overdue: retries, jobs of dead workers, and jobs whose wake-up call was lost."""
     Heartbeat.objects.update_or_create(host=socket.gethostname(), defaults={"at": timezone.now()})
+    for chore in CHORES:
+        chore()
     for lane in Job.Lane.values:
         for _ in runner.due(lane)[:2]:
             wake(lane)

@@ -25,6 +25,7 @@ class Tree:
     paths: frozenset[str] = frozenset()
     anchors: Mapping[str, frozenset[str]] = field(default_factory=dict)  # of the documents among them
     complete: bool = False  # a file missing from a partial upload may well exist
+    manifests: Mapping[str, str] = field(default_factory=dict)  # such as pyproject.toml: the text, by path
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,17 @@ from rules.finding import Hit, Severity
 if TYPE_CHECKING:
     from rules.context import Context
 
-JOBS = ("spelling", "grammar", "style", "structure", "links", "portability", "hygiene")
+JOBS = (
+    "spelling",
+    "grammar",
+    "style",
+    "structure",
+    "links",
+    "portability",
+    "hygiene",
+    "consistency",
+    "evidence",
+)
 
 Check = Callable[["Context"], Iterable[Hit]]
 

@@ -11,7 +11,9 @@ from reviewapp import jobs
 from reviewapp.access import Level, require
 from reviewapp.errors import Conflict, Forbidden
 from reviewapp.models import Actor, Event, Job, Project, Review, Subscription
+from reviewapp.notify.forges import owe_report
 from reviewapp.notify.recipients import owe_mail
+from reviewapp.notify.webhooks.owing import owe_hooks
 from reviewapp.queries.readiness import Readiness
 
 Kind = Event.Kind
@@ -81,13 +83,15 @@ def record(
     review.updated_at = timezone.now()
     touch(review)
     owe_mail(event, mentioned)
+    owe_hooks(event)
+    owe_report(event)
     if kind in READ_BY_BOT:
         jobs.enqueue(Job.Kind.BOT, event.pk)
     return event
 
 
 def record_for_project(project: Project, kind: Event.Kind, *, by: Actor, **data: Any) -> None:
-    Event.objects.create(project=project, kind=kind, actor=by, data=data)
+    owe_hooks(Event.objects.create(project=project, kind=kind, actor=by, data=data))
 
 
 def touch(review: Review) -> None:

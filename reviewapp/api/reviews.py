@@ -14,6 +14,7 @@ from reviewapp.actions.submissions import submit
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall, ReviewCall
 from reviewapp.api.fields import Input, Number, Text, seen_revision, texts
+from reviewapp.api.git import linked
 from reviewapp.api.idempotency import once
 from reviewapp.api.uploads import Sent, uploads_in
 from reviewapp.models import GuestLink, Invitation, Review, Verdict
@@ -88,6 +89,8 @@ class Reviews(ProjectCall):
         require(self.actor, Level.WRITER, self.project)  # before anything is fetched
         refuse_archived(self.project)
         given = self.body(NewReview)
+        if response := linked(self, given):
+            return response
         options = {key: given[key] for key in ("title", "description", "draft", "reviewers", "message")}
         uploads = uploads_in(request, given, known_paths(self.project))
 

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from reviewapp.api import checks, projects, reviews, revisions, threads
+from reviewapp.api import checks, projects, reviews, revisions, routes, threads
 
 review = [
     path("events", reviews.Events.as_view()),
@@ -36,6 +36,7 @@ review = [
     path("comments/<int:id>/reactions/<str:emoji>", threads.OneReaction.as_view()),
     path("attachments", threads.Attachments.as_view()),
     path("attachments/<uuid:id>", threads.OneAttachment.as_view()),
+    *routes.review,
 ]
 
 project: list[URLPattern | URLResolver] = [
@@ -47,6 +48,7 @@ project: list[URLPattern | URLResolver] = [
     path("invitations/<int:id>", projects.OneInvitation.as_view()),
     path("published", projects.Published.as_view()),
     path("published/<path:path>", projects.OnePublished.as_view()),
+    *routes.project,
     path("reviews", reviews.Reviews.as_view()),
     path("reviews/<int:number>", reviews.OneReview.as_view()),
     path("reviews/<int:number>/", include(review)),
@@ -55,6 +57,7 @@ project: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("me", projects.Me.as_view()),
     path("inbox", reviews.Inbox.as_view()),
+    *routes.site,
     path("projects", projects.Projects.as_view()),
     path("projects/<slug:slug>", projects.OneProject.as_view()),
     path("projects/<slug:slug>/", include(project)),

@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-COMMANDS = ("check", "config", "manage", "pull", "push", "serve", "status", "token")
+COMMANDS = ("check", "config", "mail", "manage", "pull", "push", "serve", "status", "token")
 
 
 class LazyGroup(click.Group):

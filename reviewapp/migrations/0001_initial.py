@@ -461,6 +461,14 @@ class Migration(migrations.Migration):
                             ("bot", "Bot"),
                             ("merge", "Merge"),
                             ("compare", "Compare"),
+                            ("index", "Index"),
+                            ("claims", "Claims"),
+                            ("hook", "Hook"),
+                            ("poll_mail", "Poll Mail"),
+                            ("remind", "Remind"),
+                            ("sync", "Sync"),
+                            ("push", "Push"),
+                            ("report", "Report"),
                         ],
                         max_length=10,
                     ),
@@ -472,6 +480,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("documents", "Documents"),
                             ("network", "Network"),
+                            ("git", "Git"),
                             ("mail", "Mail"),
                             ("quick", "Quick"),
                         ],
@@ -484,7 +493,10 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
             options={
-                "indexes": [models.Index(fields=["lane", "due_at"], name="reviewapp_j_lane_af8abf_idx")],
+                "indexes": [
+                    models.Index(fields=["lane", "due_at"], name="reviewapp_j_lane_af8abf_idx"),
+                    models.Index(fields=["kind", "subject_id"], name="reviewapp_j_kind_e540d1_idx"),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -776,6 +788,28 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["path"],
             },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("remote", models.TextField()),
+                ("commit", models.CharField(blank=True, max_length=64)),
+                (
+                    "review",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="link",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="invitation",

@@ -13,12 +13,21 @@ class Job(models.Model):
         BOT = "bot"  # an event
         MERGE = "merge"  # a review
         COMPARE = "compare"  # a review, with the published version
+        INDEX = "index"  # a revision: its passages
+        CLAIMS = "claims"  # a review, against its repository
+        HOOK = "hook"  # a webhook's delivery
+        POLL_MAIL = "poll_mail"
+        REMIND = "remind"
+        SYNC = "sync"  # a link
+        PUSH = "push"  # a push
+        REPORT = "report"  # a link: tell its forge how the review stands
 
     class Lane(models.TextChoices):
         """Lanes have their own threads, so slow work in one never holds up another."""
 
         DOCUMENTS = "documents"
         NETWORK = "network"
+        GIT = "git"
         MAIL = "mail"
         QUICK = "quick"
 
@@ -32,7 +41,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["lane", "due_at"])]
+        indexes = [models.Index(fields=["lane", "due_at"]), models.Index(fields=["kind", "subject_id"])]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject_id}"

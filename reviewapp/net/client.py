@@ -1,7 +1,7 @@
-"""GET requests within the limits: http and https, allowed addresses, few redirects, little time."""
+"""Requests within the limits: http and https, allowed addresses, few redirects, little time."""
 
 import ssl
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,6 +22,7 @@ class Reply:
     status: int
     content_type: str
     body: bytes
+    headers: httpx.Headers = field(default_factory=httpx.Headers)
 
 
 @dataclass(frozen=True)
@@ -32,22 +33,39 @@ class Client:
     def get(self, url: str, *, read: bool = True) -> Reply:
         """Any status is a reply. Only a successful one's body is read, up to the size of a document."""
         target = parse_url(url)
-        backend = GuardedBackend(self.guard, Deadline(self.limits.fetch_seconds))
-        with httpcore.ConnectionPool(ssl_context=_tls(), network_backend=backend) as pool:
+        with self._pool() as pool:
             for _ in range(self.limits.max_redirects + 1):
                 with self._open(pool, target) as response:
                     if not response.has_redirect_location:
                         body = self._read(response) if read and response.is_success else b""
-                        content_type = response.headers.get("Content-Type", "").partition(";")[0]
-                        return Reply(target, response.status_code, content_type.strip().lower(), body)
+                        return _reply(target, response, body)
                     target = parse_url(response.headers["Location"], target)
         raise Invalid("too_many_redirects", f"That address redirects over {self.limits.max_redirects} times.")
 
+    def send(self, method: str, url: str, headers: Mapping[str, str], body: bytes | None = None) -> Reply:
+        """It follows no redirect, so that `headers` and `body` go to this host alone. Any body is read."""
+        target = parse_url(url)
+        with self._pool() as pool, self._open(pool, target, method, headers, body) as response:
+            return _reply(target, response, self._read(response))
+
+    def _pool(self) -> httpcore.ConnectionPool:
+        backend = GuardedBackend(self.guard, Deadline(self.limits.fetch_seconds))
+        return httpcore.ConnectionPool(ssl_context=_tls(), network_backend=backend)
+
     @contextmanager
-    def _open(self, pool: httpcore.ConnectionPool, url: httpx.URL) -> Iterator[httpx.Response]:
+    def _open(
+        self,
+        pool: httpcore.ConnectionPool,
+        url: httpx.URL,
+        method: str = "GET",
+        headers: Mapping[str, str] = HEADERS,
+        body: bytes | None = None,
+    ) -> Iterator[httpx.Response]:
         where = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         try:
-            with pool.stream("GET", where, headers=[("Host", url.netloc), *HEADERS.items()]) as raw:
+            with pool.stream(
+                method, where, headers=[("Host", url.netloc), *{**HEADERS, **headers}.items()], content=body
+            ) as raw:
                 yield httpx.Response(raw.status, headers=raw.headers, content=raw.iter_stream())
         except httpcore.TimeoutException as error:
             seconds = self.limits.fetch_seconds
@@ -66,6 +84,11 @@ class Client:
                 limit = in_units(self.limits.max_document_bytes)
                 raise TooLarge("document_too_large", f"That file is over the limit of {limit} a document.")
         return bytes(body)
+
+
+def _reply(url: httpx.URL, response: httpx.Response, body: bytes) -> Reply:
+    content_type = response.headers.get("Content-Type", "").partition(";")[0]
+    return Reply(url, response.status_code, content_type.strip().lower(), body, response.headers)
 
 
 def parse_url(text: str, base: httpx.URL | None = None) -> httpx.URL:

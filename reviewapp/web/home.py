@@ -1,13 +1,11 @@
-"""The inbox, a person's own settings, and the admin's mailbox."""
+"""The inbox, and a person's own settings."""
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from reviewapp.access import projects_of
 from reviewapp.actions.accounts import rename
-from reviewapp.errors import NotFound
-from reviewapp.models import Delivery, Review
-from reviewapp.notify.mailbox import newest_mail
+from reviewapp.models import Review
 from reviewapp.queries import inbox as lists
 from reviewapp.web.visits import Visit, action, page
 
@@ -55,11 +53,3 @@ def profile(visit: Visit) -> HttpResponse:
 @action
 def save_profile(visit: Visit) -> None:
     rename(visit.by, visit.text("name"))
-
-
-@page
-def mailbox(visit: Visit) -> HttpResponse:
-    if not visit.user.is_admin:
-        raise NotFound
-    failed = Delivery.objects.filter(state=Delivery.State.FAILED).order_by("-id")[:20]
-    return visit.render("mailbox.html", mails=newest_mail(50), failed=failed)

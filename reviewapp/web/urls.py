@@ -13,6 +13,7 @@ from reviewapp.web import (
     project_settings,
     projects,
     reading,
+    routes,
     setup,
     threads,
     tokens,
@@ -88,6 +89,7 @@ review = [
     path("merge/cancel", deciding.unqueue),
     path("catch-up", deciding.catch_up),
     path("sign-off", deciding.sign_off),
+    *routes.review,
 ]
 
 project: list[URLPattern | URLResolver] = [
@@ -109,6 +111,7 @@ project: list[URLPattern | URLResolver] = [
     path("checks/add", check_settings.add_rule),
     path("checks/remove", check_settings.remove_rule),
     path("checks/import", check_settings.import_files),
+    *routes.project,
     path("<int:number>/", include(review)),
 ]
 
@@ -119,7 +122,6 @@ urlpatterns = [
     path("tokens", tokens.tokens, name="tokens"),
     path("tokens/new", tokens.create),
     path("tokens/<int:id>/revoke", tokens.revoke),
-    path("mailbox", home.mailbox, name="mailbox"),
     path("new", uploading.new, name="new"),
     path("new/save", uploading.create),
     path("new/sample", uploading.sample),
@@ -127,5 +129,6 @@ urlpatterns = [
     path("setup/<str:token>", setup.setup, name="setup"),
     path("invitations/<str:token>", entry.invitation, name="invitation"),
     path("guest/<str:token>", entry.guest, name="guest"),
+    *routes.site,
     path("p/<slug:slug>/", include(project)),
 ]

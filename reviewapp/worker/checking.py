@@ -3,18 +3,19 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from django.conf import settings
 from django.core.cache import cache
 
 from reviewapp import compute, sandbox
 from reviewapp.actions.checks import end_run, start_run
-from reviewapp.models import CheckRun, Finding, PublishedFile, Rendering, RevisionFile, StoredFile
+from reviewapp.models import CheckRun, Finding, Rendering, RevisionFile, StoredFile
 from reviewapp.net.client import Client
 from reviewapp.net.links import check_links
-from reviewapp.queries.documents import key_of, rendering_of, sandboxes
+from reviewapp.queries.documents import rendering_of, sandboxes
 from reviewapp.queries.files import config_with
+from reviewapp.queries.trees import trees_of
 from rules.context import LinkStatus, Tree
 from rules.errors import RulesError
 from rules.finding import Finding as RuleFinding
@@ -62,10 +63,7 @@ class Checker:
             for file in (*self.files, *self.bases.values())
             if file.syntax
         }
-        taken_up = [file.path for file in self.bases.values()]
-        others = list(PublishedFile.objects.filter(project=review.project).exclude(path__in=taken_up))
-        self.tree = _tree([*others, *self.files])
-        self.base_tree = _tree([*others, *self.bases.values()])
+        self.tree, self.base_tree = trees_of(run.revision, self.files, list(self.bases.values()))
         self.end = time.monotonic() + settings.LIMITS.check_seconds
 
     def findings(self) -> Iterator[Finding]:
@@ -131,10 +129,3 @@ class Checker:
             fingerprint=found.fingerprint,
             is_new=is_new,
         )
-
-
-def _tree(files: Sequence[StoredFile]) -> Tree:
-    rendered = Rendering.objects.filter(key__in=[key_of(file) for file in files if file.syntax], error="")
-    anchors = {key: frozenset(names) for key, names in rendered.values_list("key", "anchors")}
-    by_path = {file.path: anchors[key_of(file)] for file in files if key_of(file) in anchors}
-    return Tree(frozenset(file.path for file in files), by_path)

@@ -1,26 +1,16 @@
 """What each kind of job does, and what is done when it keeps failing."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from reviewapp.actions.accounts import bot
 from reviewapp.actions.checks import end_run
 from reviewapp.actions.events import locked
 from reviewapp.actions.merging import cancel_queued_merge, merge_review, note_conflict
 from reviewapp.bot.reading import read
 from reviewapp.errors import Refusal
-from reviewapp.models import CheckRun, Delivery, Event, Job, Review, Revision
-from reviewapp.notify import sending
+from reviewapp.models import CheckRun, Event, Job, Review, Revision
 from reviewapp.queries.readiness import Readiness
-from reviewapp.worker import checking, preparing
+from reviewapp.worker import checking, claims, git, mail, preparing, siblings, webhooks
+from reviewapp.worker.handler import Handler
 from rules.errors import RulesError
-
-
-@dataclass(frozen=True)
-class Handler:
-    run: Callable[[Job], None]
-    give_up: Callable[[Job], None] = lambda job: None
-    attempts: int = 8
 
 
 def _revision(job: Job) -> Revision:
@@ -38,16 +28,6 @@ def _crash(job: Job, *runs: CheckRun) -> None:
             f"The worker gave up after {job.attempts - 1} attempts.",
         )
         end_run(run, [])
-
-
-def _deliver(job: Job) -> None:
-    for delivery in Delivery.objects.filter(pk=job.subject_id):
-        sending.send(delivery)
-
-
-def _fail_delivery(job: Job) -> None:
-    for delivery in Delivery.objects.filter(pk=job.subject_id):
-        sending.end(delivery, Delivery.State.FAILED, job.error)
 
 
 def _let_bot_read(job: Job) -> None:
@@ -78,8 +58,13 @@ HANDLERS = {
     ),
     Job.Kind.CARRY: Handler(lambda job: preparing.carry(_revision(job))),
     Job.Kind.CHECK: Handler(lambda job: checking.check(_run(job)), lambda job: _crash(job, _run(job))),
-    Job.Kind.DELIVER: Handler(_deliver, _fail_delivery, attempts=300),  # about three days
     Job.Kind.BOT: Handler(_let_bot_read),
     Job.Kind.MERGE: Handler(_merge),
     Job.Kind.COMPARE: Handler(lambda job: note_conflict(Review.objects.get(pk=job.subject_id))),
+    **claims.HANDLERS,
+    **git.HANDLERS,
+    **mail.HANDLERS,
+    **siblings.HANDLERS,
+    **webhooks.HANDLERS,
 }
+CHORES = (git.owe_what_is_due, mail.owe_what_is_due, webhooks.owe_what_is_due)

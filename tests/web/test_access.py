@@ -9,7 +9,13 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from tests.support.team import PROJECT, README
-from tests.web.routes import BY_SECRET, ROUTES, image
+from tests.web import routes
+from tests.web.more_routes import feedback, git, hooks, mail, operations, siblings
+from tests.web.routes import image
+
+AREAS = (feedback, git, hooks, mail, operations, siblings)
+ROUTES = routes.ROUTES | {route: row for area in AREAS for route, row in area.ROUTES.items()}
+BY_SECRET = routes.BY_SECRET.union(*(area.BY_SECRET for area in AREAS))
 
 MEMBERS = {"reader", "reviewer", "writer", "owner"}
 USERS = MEMBERS | {"outsider"}
@@ -42,7 +48,7 @@ def test_the_table_knows_every_route_and_every_method_of_the_api():
     found = dict(patterns(get_resolver().url_patterns))
     assert set(found) == set(ROUTES) | BY_SECRET
     for route, view in found.items():
-        if route.startswith("api/"):
+        if route.startswith("api/") and route in ROUTES:
             assert set(view.cls().allowed_methods) - {"OPTIONS", "HEAD"} == set(ROUTES[route]), route
 
 
@@ -67,6 +73,8 @@ def scene(team):
         "invitations": team.writer.post(f"{review}/reviewers", email="invited@example.com")["id"],
         "attachments": team.writer.client.post(f"/api/v1{review}/attachments", image()).json()["id"],
     }
+    for area in AREAS:
+        ids |= area.prepare(team, review)
     return ids, guest
 
 

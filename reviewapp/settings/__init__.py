@@ -1,26 +1,20 @@
 """Every setting is an environment variable with the prefix `GALLEY_`. See docs/settings.md."""
 
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 
-from reviewapp.environment import data_dir, fingerprint, stored_secret
+from reviewapp.environment import fingerprint, stored_secret
 from reviewapp.limits import MIB, Limits
+from reviewapp.settings.api import *  # noqa: F403
+from reviewapp.settings.base import BASE, DATA_DIR, IS_HTTPS, PACKAGE_DIR, env
+from reviewapp.settings.base import BASE_URL as BASE_URL
+from reviewapp.settings.mail import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
-env.prefix = "GALLEY_"
-
-PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = data_dir()
-
 # Galley
 
-BASE_URL: str = env.str("BASE_URL", "http://127.0.0.1:8000").rstrip("/")
 LIMITS = Limits.from_environment()
 CHECK_OUTSIDE_LINKS: bool = env.bool("CHECK_OUTSIDE_LINKS", True)
 REMOTE_IMAGES: bool = env.bool("REMOTE_IMAGES", True)
@@ -49,6 +43,8 @@ INSTALLED_APPS = [
     "allauth.account",
     "django_htmx",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -137,19 +133,17 @@ CACHES = {
 
 # Security
 
-_base = urlsplit(BASE_URL)
-_https = _base.scheme == "https"
 ALLOWED_HOSTS = [
-    _base.hostname or "",
+    BASE.hostname or "",
     "localhost",
     "127.0.0.1",
     "[::1]",
     *env.list("ALLOWED_HOSTS", default=[]),
 ]
-CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"]
+CSRF_TRUSTED_ORIGINS = [f"{BASE.scheme}://{BASE.netloc}"]
 CSRF_FAILURE_VIEW = "reviewapp.web.failures.csrf_failure"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if IS_HTTPS else None
 
 # Accounts
 
@@ -173,27 +167,6 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "reviewapp.web.auth.name_of"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_RATE_LIMITS = {"login": f"{LIMITS.sign_ins_per_minute}/m/ip"}
-
-# Mail
-
-MAIL_DIR = DATA_DIR / "mail"
-MAIL_IS_KEPT = not env.str("EMAIL_URL", "")
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", f"Galley <galley@{_base.hostname if _https else 'localhost'}>")
-EMAIL_TIMEOUT = 20
-if MAIL_IS_KEPT:
-    EMAIL_BACKEND = "reviewapp.notify.mailbox.MailboxBackend"
-else:
-    vars().update(env.email_url("EMAIL_URL"))
-
-# API
-
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["reviewapp.api.auth.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "reviewapp.api.problems.AlwaysJson",
-    "EXCEPTION_HANDLER": "reviewapp.api.problems.as_problem",
-}
 
 # Worker
 

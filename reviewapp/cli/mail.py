@@ -1,0 +1,6 @@
+import click
+
+
+@click.group("mail")
+def command() -> None:
+    """Test and receive mail."""

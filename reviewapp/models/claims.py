@@ -1,0 +1,1 @@
+"""Claims, and the evidence that they are tied to."""

@@ -1,0 +1,1 @@
+"""What reviewers made of the answers to their threads."""

@@ -1,0 +1,1 @@
+"""Mail preferences, and mail that came in."""

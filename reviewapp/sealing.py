@@ -1,0 +1,27 @@
+"""Secrets that Galley must be able to read again, encrypted under its secret key."""
+
+import base64
+
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from reviewapp.errors import Conflict
+
+
+def seal(secret: str) -> str:
+    return _cipher().encrypt(secret.encode()).decode()
+
+
+def unseal(sealed: str) -> str:
+    try:
+        return _cipher().decrypt(sealed).decode()
+    except InvalidToken:
+        message = "A stored secret cannot be read, because GALLEY_SECRET_KEY has changed. Enter it again."
+        raise Conflict("secret_unreadable", message) from None
+
+
+def _cipher() -> MultiFernet:
+    secrets = [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
+    keys = (salted_hmac("galley.sealing", "", secret, algorithm="sha256").digest() for secret in secrets)
+    return MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in keys])

@@ -1,0 +1,5 @@
+from django.urls import URLPattern
+
+review: list[URLPattern] = []
+project: list[URLPattern] = []
+site: list[URLPattern] = []

@@ -1,0 +1,1 @@
+"""A document against its project's template and its siblings."""
