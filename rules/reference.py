@@ -40,9 +40,10 @@ def _level(rule: Rule) -> str:
 
 def _entry(rule: Rule) -> str:
     needs = f" The examples are checked with `{rule.example_settings}`." if rule.example_settings else ""
+    around = "".join(f"- With `{path}`:\n\n{_example(text)}\n" for path, text in rule.example_files.items())
     return (
         f"### `{rule.id}`\n\n{_as_text(rule.summary.rstrip('.'))}. {_as_text(rule.why)}{needs}\n\n"
-        f"- Flagged:\n\n{_example(rule.bad)}\n- Accepted:\n\n{_example(rule.good)}"
+        f"{around}- Flagged:\n\n{_example(rule.bad)}\n- Accepted:\n\n{_example(rule.good)}"
     )
 
 

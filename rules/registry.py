@@ -2,8 +2,8 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,7 @@ class Rule:
     default: bool = True
     example_name: str = "README.md"
     example_settings: str = ""  # the galley.toml that the examples need
+    example_files: Mapping[str, str] = field(default_factory=dict, hash=False)  # round them: text by path
 
     @property
     def job(self) -> str:
@@ -58,10 +59,21 @@ def rule(
     default: bool = True,
     example_name: str = "README.md",
     example_settings: str = "",
+    example_files: Mapping[str, str] | None = None,
 ) -> Callable[[Check], Rule]:
     """Declare a function in `rules/checks/<job>/` as a rule."""
     return lambda check: Rule(
-        id, check, summary, why, bad, good, severity, default, example_name, example_settings
+        id,
+        check,
+        summary,
+        why,
+        bad,
+        good,
+        severity,
+        default,
+        example_name,
+        example_settings,
+        example_files or {},
     )
 
 

@@ -86,7 +86,7 @@ class Checker:
 
     def _found_in(self, file: StoredFile, tree: Tree, outside: Mapping[str, LinkStatus]) -> list[RuleFinding]:
         rendering = self.renderings.get(file)
-        if rendering is None or rendering.error:
+        if rendering is None or rendering.error or (self.run.job == "evidence" and not tree.complete):
             return []
         subject = compute.Subject(bytes(rendering.packed), file.path, self.config, tree)
         return sandboxes.run(self._seconds_left(), compute.check, self.run.job, subject, outside)

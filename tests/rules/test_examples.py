@@ -10,7 +10,6 @@ from rules.engine import all_rules
 from rules.reference import reference
 from tests.rules.findings import findings_of, fixed, mark, unmarked
 
-TREE = Tree(frozenset({"docs/setup.md"}), complete=True)
 OUTSIDE = {
     "https://example.com/gone": LinkStatus("broken", "HTTP 404"),
     "https://example.com/busy": LinkStatus("unknown", "HTTP 429"),
@@ -21,7 +20,10 @@ every_rule = pytest.mark.parametrize("rule", all_rules(), ids=lambda rule: rule.
 
 def run(rule, text):
     config = Config.from_toml(rule.example_settings).merged(Config(rules={rule.id: "on"}))
-    return findings_of(rule.id, text, rule.example_name, config, TREE, OUTSIDE)
+    tree = Tree(
+        frozenset({"docs/setup.md", *rule.example_files}), complete=True, manifests=rule.example_files
+    )
+    return findings_of(rule.id, text, rule.example_name, config, tree, OUTSIDE)
 
 
 @every_rule
