@@ -1,0 +1,1 @@
+// Tells each card how many other files have its passage.
