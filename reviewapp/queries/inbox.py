@@ -1,12 +1,13 @@
 """Lists of reviews: whose turn it is, search and filters."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from reviewapp.access import projects_of
-from reviewapp.models import Actor, Comment, Invitation, Review, Reviewer, Submission, Subscription
+from reviewapp.models import Actor, Invitation, Review, Reviewer, Subscription
+from reviewapp.queries.search import NEWEST_FIRST, matching
 
 Status = Review.Status
 FILTERS = {
@@ -17,12 +18,12 @@ FILTERS = {
     "reviewer": "reviewers__actor__handle",
     "milestone": "milestone__name",
 }
-MOST_TERMS = 8
+PAGE_SIZE = 30
 
 
 def listed(reviews: QuerySet[Review]) -> QuerySet[Review]:
     related = reviews.select_related("project", "author", "newest", "milestone")
-    return related.prefetch_related("labels", "assignees").order_by("-updated_at", "-id")
+    return related.prefetch_related("labels", "assignees").order_by(*NEWEST_FIRST)
 
 
 def reviews_of(actor: Actor) -> QuerySet[Review]:
@@ -40,8 +41,9 @@ def turn_of(actor: Actor) -> Q:
     return Q(project__archived_at=None) & (as_author | as_reviewer)
 
 
-def sections(actor: Actor) -> dict[str, QuerySet[Review]]:
-    reviews = reviews_of(actor)
+def sections(actor: Actor, projects: Collection[int] | None = None) -> dict[str, QuerySet[Review]]:
+    """`projects` are the actor's, if the caller has them."""
+    reviews = reviews_of(actor) if projects is None else Review.objects.filter(project__in=projects)
     takes_part = Exists(Subscription.objects.filter(review=OuterRef("pk"), actor=actor, is_on=True))
     active = reviews.filter(state__in=Review.ACTIVE, project__archived_at=None)
     return {
@@ -51,23 +53,37 @@ def sections(actor: Actor) -> dict[str, QuerySet[Review]]:
     }
 
 
-def narrowed(reviews: QuerySet[Review], query: Mapping[str, str]) -> QuerySet[Review]:
-    """By `q`, `label` and the keys of `FILTERS`. Every word of `q` must be found, anywhere."""
+def narrowed(
+    reviews: QuerySet[Review],
+    query: Mapping[str, str],
+    projects: Collection[int] = (),
+    enough: int | None = None,
+) -> QuerySet[Review]:
+    """By `q`, `label` and the keys of `FILTERS`. The last two arguments speed up `search.matching`."""
     reviews = reviews.filter(**{field: query[key] for key, field in FILTERS.items() if query.get(key)})
-    if label := query.get("label"):
-        reviews = (
-            reviews.filter(status=label) if label in Status.values else reviews.filter(labels__name=label)
-        )
-    comments = Comment.objects.filter(thread__review=OuterRef("pk"), is_pending=False, hidden_reason="")
-    summaries = Submission.objects.filter(review=OuterRef("pk"))
-    for word in query.get("q", "").split()[:MOST_TERMS]:
-        # SQLite's LIKE folds the case of ASCII only, and its regular expressions are slower.
-        how, term = ("icontains", word[:200]) if word.isascii() else ("iregex", re.escape(word[:200]))
-        reviews = reviews.filter(
-            Q(**{f"title__{how}": term})
-            | Q(**{f"description__{how}": term})
-            | Q(search_text__text__contains=word[:200].casefold())
-            | Exists(comments.filter(**{f"body__{how}": term}))
-            | Exists(summaries.filter(**{f"body__{how}": term}))
-        )
-    return reviews
+    if (label := query.get("label")) in Status.values:
+        reviews = reviews.filter(status=label, state__in=Review.ACTIVE)  # the state has an index
+    elif label:
+        reviews = reviews.filter(labels__name=label)
+    words = query.get("q", "").strip()
+    return matching(reviews, words, projects, enough) if words else reviews
+
+
+def newest_ids(reviews: QuerySet[Review], start: int, end: int) -> list[int]:
+    """Ids alone can be read from an index, and are cheap to sort."""
+    return list(reviews.order_by(*NEWEST_FIRST).values_list("pk", flat=True)[start:end])
+
+
+@dataclass(frozen=True)
+class Page:
+    """It does not know how many pages there are, because counting would read every match."""
+
+    reviews: list[Review]
+    number: int
+    has_next: bool
+
+
+def page_of(projects: Collection[int], query: Mapping[str, str], number: int) -> Page:
+    start, end = (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1
+    ids = newest_ids(narrowed(Review.objects.filter(project__in=projects), query, projects, end), start, end)
+    return Page(list(listed(Review.objects.filter(pk__in=ids[:PAGE_SIZE]))), number, len(ids) > PAGE_SIZE)

@@ -1,6 +1,7 @@
 """The inbox, and a person's own settings."""
 
-from django.core.paginator import Paginator
+from itertools import chain
+
 from django.http import HttpResponse
 
 from reviewapp.access import projects_of
@@ -9,7 +10,7 @@ from reviewapp.models import Review
 from reviewapp.queries import inbox as lists
 from reviewapp.web.visits import Visit, action, page
 
-PAGE_SIZE = 30
+LAST_PAGE = 10_000
 SECTIONS = {
     "your_turn": ("Your turn", "Nothing is waiting for you.", 100),
     "waiting": ("Waiting on others", "You are not waiting for anyone.", 100),
@@ -25,24 +26,34 @@ def search_of(visit: Visit) -> dict[str, str]:
     return query
 
 
+def results_of(visit: Visit, projects: list[int]) -> dict[str, object]:
+    """What the search form and its results show."""
+    number = min(visit.number("page") or 1, LAST_PAGE)
+    return search_form(visit) | {"results": lists.page_of(projects, search_of(visit), number)}
+
+
+def search_form(visit: Visit) -> dict[str, object]:
+    return {"query": search_of(visit), "states": Review.State, "statuses": Review.Status}
+
+
 @page
 def inbox(visit: Visit) -> HttpResponse:
-    projects = list(projects_of(visit.by))
+    projects = list(projects_of(visit.by).only("slug", "name", "archived_at"))
     if not projects:
         return visit.go_to("/new")
-    query = search_of(visit)
-    context = {"projects": projects, "query": query, "states": Review.State, "statuses": Review.Status}
-    if any(query.values()):
-        found = lists.listed(lists.narrowed(lists.reviews_of(visit.by), query))
-        return visit.render(
-            "inbox.html", results=Paginator(found, PAGE_SIZE).get_page(query.get("page")), **context
-        )
+    ids = [project.pk for project in projects]
+    if any(search_of(visit).values()):
+        return visit.render("inbox.html", projects=projects, **results_of(visit, ids))
+    chosen = {
+        key: lists.newest_ids(reviews, 0, SECTIONS[key][2])
+        for key, reviews in lists.sections(visit.by, ids).items()
+    }
+    rows = list(lists.listed(Review.objects.filter(pk__in=chain(*chosen.values()))))
     sections = [
-        {"key": key, "title": title, "empty": empty, "reviews": lists.listed(reviews)[:most]}
-        for key, reviews in lists.sections(visit.by).items()
-        for title, empty, most in [SECTIONS[key]]
+        {"key": key, "title": title, "empty": empty, "reviews": [r for r in rows if r.pk in chosen[key]]}
+        for key, (title, empty, _) in SECTIONS.items()
     ]
-    return visit.render("inbox.html", sections=sections, **context)
+    return visit.render("inbox.html", projects=projects, sections=sections, **search_form(visit))
 
 
 @page

@@ -1,6 +1,5 @@
 """A project's reviews, published version and members."""
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils.safestring import mark_safe
 
@@ -9,13 +8,12 @@ from reviewapp.actions import members as membership
 from reviewapp.actions.projects import create_project_named
 from reviewapp.actions.reviews import open_review
 from reviewapp.errors import Invalid
-from reviewapp.models import Invitation, Review, Role
-from reviewapp.queries import inbox
+from reviewapp.models import Invitation, Role
 from reviewapp.queries.documents import rendering_of
 from reviewapp.queries.files import tree_order
 from reviewapp.serving import file_response
 from reviewapp.sources.uploads import Upload
-from reviewapp.web.home import PAGE_SIZE, search_of
+from reviewapp.web.home import results_of
 from reviewapp.web.links import link, published_link, with_links
 from reviewapp.web.visits import ProjectVisit, Visit, action, page
 
@@ -27,11 +25,7 @@ def create(visit: Visit) -> HttpResponse:
 
 @page
 def reviews(visit: ProjectVisit) -> HttpResponse:
-    query = search_of(visit)
-    found = inbox.listed(inbox.narrowed(visit.project.reviews.all(), query))
-    results = Paginator(found, PAGE_SIZE).get_page(query.get("page"))
-    choices = {"states": Review.State, "statuses": Review.Status}
-    return visit.render("project/reviews.html", tab="reviews", results=results, query=query, **choices)
+    return visit.render("project/reviews.html", tab="reviews", **results_of(visit, [visit.project.pk]))
 
 
 @page

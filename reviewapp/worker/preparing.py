@@ -5,22 +5,25 @@ import contextlib
 from django.conf import settings
 
 import rules
-from reviewapp import compute, sandbox
+from reviewapp import sandbox
 from reviewapp.actions.checks import queue_runs
 from reviewapp.actions.events import locked, touch
 from reviewapp.actions.placements import Span, place_threads
-from reviewapp.models import CheckRun, Revision, RevisionFile, SearchText
+from reviewapp.actions.search import index
+from reviewapp.models import CheckRun, Revision, RevisionFile
+from reviewapp.models.search import SearchEntry
 from reviewapp.queries.documents import rendering_of, sandboxes
+from reviewapp.words import words_in, words_shown
 from rules.diff import line_counts
 
 
 def prepare(revision: Revision) -> None:
     review, seconds = revision.review, settings.LIMITS.render_seconds
     files = list(revision.files.all())
-    words = []
+    words = words_in(" ".join(file.path for file in files))
     for file in files:
         if file.syntax and not (rendering := rendering_of(file, on_worker=True)).error:
-            words.append(sandboxes.run(seconds, compute.visible_text, bytes(rendering.packed)))
+            words |= sandboxes.run(seconds, words_shown, bytes(rendering.packed))
     bases = {file.document_id: file for file in revision.bases.all()}
     for file in files:
         base = bases.get(file.document_id)
@@ -31,7 +34,7 @@ def prepare(revision: Revision) -> None:
     with locked(review):
         RevisionFile.objects.bulk_update(files, ["added", "removed"], batch_size=100)
         if review.newest_id == revision.pk:
-            SearchText.objects.update_or_create(review=review, defaults={"text": "\n".join(words)})
+            index(review, SearchEntry.Part.DOCUMENTS, words)
         queue_runs(revision.check_runs.filter(state=CheckRun.State.QUEUED))
         touch(review)
 
