@@ -20,8 +20,8 @@ from reviewapp.models import Actor, ApiToken, Project, Review
 
 
 class Paging(Input):
-    limit = Number(min_value=1, max_value=1000, default=200)
-    offset = Number(default=0)
+    limit = Number(min_value=1, max_value=1000, default=200, help_text="The most rows to give.")
+    offset = Number(default=0, help_text="How many rows to skip.")
 
 
 class Call(APIView):

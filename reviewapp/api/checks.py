@@ -11,17 +11,21 @@ from reviewapp.actions.checks import rerun_checks, set_dismissed
 from reviewapp.api import shapes
 from reviewapp.api.base import ReviewCall
 from reviewapp.api.fields import Input, Number, texts
+from reviewapp.api.schema import documented
 from reviewapp.queries.checks import checks_of, findings_of
 from reviewapp.queries.files import revision_of
 
 
-class FindingQuery(Input):
-    revision = Number(default=None)
+class RevisionQuery(Input):
+    revision = Number(default=None, help_text="The newest by default.")
+
+
+class FindingQuery(RevisionQuery):
     dismissed = s.BooleanField(default=False)
 
 
 class Rerun(Input):
-    jobs = texts(default=list)
+    jobs = texts(default=list, help_text="All by default.")
 
 
 class FindingChanges(Input):
@@ -29,16 +33,19 @@ class FindingChanges(Input):
 
 
 class Checks(ReviewCall):
+    @documented("Get the checks", query=RevisionQuery, gives=shapes.ChecksShape)
     def get(self, request: Request, **route: Any) -> Response:
-        revision = revision_of(self.review, self.query(FindingQuery)["revision"])
+        revision = revision_of(self.review, self.query(RevisionQuery)["revision"])
         return Response(shapes.ChecksShape(checks_of(revision)).data)
 
+    @documented("Run checks again", takes=Rerun, gives=shapes.ChecksShape, status=202)
     def post(self, request: Request, **route: Any) -> Response:
         rerun_checks(self.review, self.body(Rerun)["jobs"], by=self.actor)
         return Response(shapes.ChecksShape(checks_of(self.review.head)).data, 202)
 
 
 class Findings(ReviewCall):
+    @documented("List findings", query=FindingQuery, lists=shapes.FindingShape)
     def get(self, request: Request, **route: Any) -> Response:
         given = self.query(FindingQuery)
         findings = findings_of(revision_of(self.review, given["revision"]))
@@ -46,6 +53,7 @@ class Findings(ReviewCall):
 
 
 class OneFinding(ReviewCall):
+    @documented("Dismiss a finding, or restore it", takes=FindingChanges, gives=shapes.FindingShape)
     def patch(self, request: Request, id: int, **route: Any) -> Response:
         finding = finding_for(self.review, id)
         set_dismissed(self.review, finding, self.body(FindingChanges)["dismissed"], by=self.actor)

@@ -6,12 +6,31 @@ from typing import Any
 
 from django.http import JsonResponse
 from rest_framework import exceptions
+from rest_framework import serializers as s
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from reviewapp.errors import Invalid, Refusal
 from reviewapp.refusals import as_refusal
+
+PROBLEM_JSON = "application/problem+json"
+
+
+class FieldErrorShape(s.Serializer[Any]):
+    field = s.CharField()
+    detail = s.CharField()
+
+
+class ProblemShape(s.Serializer[Any]):
+    """Some codes bring more members, such as `blockers`, `refusals`, `candidates` or `revision`."""
+
+    type = s.CharField()
+    title = s.CharField()
+    status = s.IntegerField()
+    code = s.CharField(help_text="Stable, for programs.")
+    detail = s.CharField(help_text="A sentence for people.")
+    errors = FieldErrorShape(many=True, required=False)  # type: ignore[assignment]
 
 
 def problem(refusal: Refusal) -> JsonResponse:
@@ -22,9 +41,7 @@ def problem(refusal: Refusal) -> JsonResponse:
         "code": refusal.code,
         "detail": refusal.message,
     }
-    response = JsonResponse(
-        refusal.details | body, status=refusal.status, content_type="application/problem+json"
-    )
+    response = JsonResponse(refusal.details | body, status=refusal.status, content_type=PROBLEM_JSON)
     if seconds := refusal.details.get("retry_after"):
         response["Retry-After"] = seconds
     if refusal.status == HTTPStatus.UNAUTHORIZED:

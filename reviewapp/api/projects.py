@@ -14,7 +14,9 @@ from reviewapp.actions.members import add_member, remove_member, revoke_invitati
 from reviewapp.actions.projects import change_settings, create_project, set_archived
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall
+from reviewapp.api.config_shapes import CheckSettingsShape
 from reviewapp.api.fields import Input, Number, Text, texts
+from reviewapp.api.schema import documented
 from reviewapp.models import Invitation, Role
 from reviewapp.serving import file_response
 from rules.config import Config
@@ -23,16 +25,6 @@ from rules.config import Config
 class NewProject(Input):
     slug = Text()
     name = Text(default="")
-
-
-class DefaultReviewers(Input):
-    pattern = Text()
-    emails = texts()
-
-
-class TrackerLink(Input):
-    prefix = Text()
-    url = Text()
 
 
 class ProjectChanges(Input):
@@ -45,8 +37,8 @@ class ProjectChanges(Input):
     threads_must_be_resolved = s.BooleanField(required=False)
     sign_off_required = s.BooleanField(required=False)
     description_template = Text(required=False)
-    default_reviewers = DefaultReviewers(many=True, required=False)
-    tracker_links = TrackerLink(many=True, required=False)
+    default_reviewers = shapes.DefaultReviewers(many=True, required=False)
+    tracker_links = shapes.TrackerLink(many=True, required=False)
 
 
 class NewMember(Input):
@@ -59,14 +51,17 @@ class Word(Input):
 
 
 class Me(Call):
+    @documented("Get your account", gives=shapes.MeShape)
     def get(self, request: Request) -> Response:
-        return Response({**shapes.ActorShape(self.actor).data, "email": self.actor.email})
+        return Response(shapes.MeShape(self.actor).data)
 
 
 class Projects(Call):
+    @documented("List your projects", lists=shapes.ProjectShape)
     def get(self, request: Request) -> Response:
         return self.page(self.projects(), shapes.ProjectShape)
 
+    @documented("Create a project", takes=NewProject, gives=shapes.ProjectShape, status=201)
     def post(self, request: Request) -> Response:
         given = self.body(NewProject)
         project = create_project(given["slug"], given["name"] or given["slug"], by=self.actor)
@@ -74,10 +69,12 @@ class Projects(Call):
 
 
 class OneProject(ProjectCall):
+    @documented("Get a project", gives=shapes.ProjectShape)
     def get(self, request: Request, **route: Any) -> Response:
         context = {"for_owner": level_of(self.actor, self.project) == Level.OWNER}
         return Response(shapes.ProjectShape(self.project, context=context).data)
 
+    @documented("Change a project", takes=ProjectChanges, gives=shapes.ProjectShape)
     @transaction.atomic
     def patch(self, request: Request, **route: Any) -> Response:
         changes = self.body(ProjectChanges)
@@ -92,26 +89,38 @@ class OneProject(ProjectCall):
 
 
 class CheckSettings(ProjectCall):
+    @documented("Get the check settings", gives=CheckSettingsShape)
     def get(self, request: Request, **route: Any) -> Response:
         return Response(self.project.check_settings)
 
+    @documented("Replace the check settings", takes=CheckSettingsShape, gives=CheckSettingsShape)
     def put(self, request: Request, **route: Any) -> Response:
+        """Open reviews are checked again."""
         given: Any = request.data
         change_config(self.project, lambda _: Config.from_dict(given), by=self.actor)
         return self.get(request)
 
 
 class Vocabulary(ProjectCall):
+    @documented("Add a word to the vocabulary", takes=Word, gives=CheckSettingsShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
         add_to_vocabulary(self.project, self.body(Word)["word"], by=self.actor)
         return Response(self.project.check_settings, 201)
 
 
 class Members(ProjectCall):
+    @documented("List members", lists=shapes.MemberShape)
     def get(self, request: Request, **route: Any) -> Response:
         return self.page(members_for(self.actor, self.project), shapes.MemberShape)
 
+    @documented(
+        "Add a member, or change a role",
+        takes=NewMember,
+        gives=(shapes.MemberShape, shapes.InvitationShape),
+        status=201,
+    )
     def post(self, request: Request, **route: Any) -> Response:
+        """An existing account is a member at once. Any other address is invited."""
         given = self.body(NewMember)
         added = add_member(self.project, given["email"], Role(given["role"]), by=self.actor)
         shape = shapes.InvitationShape(added) if isinstance(added, Invitation) else shapes.MemberShape(added)
@@ -119,6 +128,7 @@ class Members(ProjectCall):
 
 
 class OneMember(ProjectCall):
+    @documented("Remove a member")
     def delete(self, request: Request, handle: str, **route: Any) -> Response:
         member = one(members_for(self.actor, self.project), "member", actor__handle=handle)
         remove_member(self.project, member.actor, by=self.actor)
@@ -126,6 +136,7 @@ class OneMember(ProjectCall):
 
 
 class Invitations(ProjectCall):
+    @documented("List invitations", lists=shapes.InvitationShape)
     def get(self, request: Request, **route: Any) -> Response:
         require(self.actor, Level.WRITER, self.project)
         return self.page(
@@ -134,16 +145,19 @@ class Invitations(ProjectCall):
 
 
 class OneInvitation(ProjectCall):
+    @documented("Revoke an invitation")
     def delete(self, request: Request, id: int, **route: Any) -> Response:
         revoke_invitation(one(self.project.invitations.all(), "invitation", pk=id), by=self.actor)
         return Response(status=204)
 
 
 class Published(ProjectCall):
+    @documented("List published files", lists=shapes.FileShape)
     def get(self, request: Request, **route: Any) -> Response:
         return self.page(self.project.published.all(), shapes.FileShape)
 
 
 class OnePublished(ProjectCall):
+    @documented("Download a published file", gives=shapes.FILE_BYTES)
     def get(self, request: Request, path: str, **route: Any) -> HttpResponse:
         return file_response(one(self.project.published.all(), "file", path=path))

@@ -14,8 +14,9 @@ from reviewapp.actions.submissions import submit
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall, ReviewCall
 from reviewapp.api.fields import Input, Number, Text, seen_revision, texts
-from reviewapp.api.git import linked
+from reviewapp.api.git import LinkShape, linked
 from reviewapp.api.idempotency import once
+from reviewapp.api.schema import documented
 from reviewapp.api.uploads import Sent, uploads_in
 from reviewapp.models import GuestLink, Invitation, Review, Verdict
 from reviewapp.queries import inbox
@@ -29,7 +30,10 @@ class NewReview(Sent):
     title = Text(default="")
     description = Text(default=None, allow_null=True)
     draft = s.BooleanField(default=False)
-    reviewers = texts(default=list)
+    reviewers = texts(default=list, help_text="Email addresses.")
+    ref = Text(default="", help_text="With a Git url: the branch, tag or commit.")
+    git = s.BooleanField(default=False, help_text="Treat `url` as a Git remote, whatever it looks like.")
+    sync_minutes = Number(default=0, help_text="With a Git url: how often to sync. 0 is never.")
 
 
 class ReviewChanges(Input):
@@ -37,12 +41,23 @@ class ReviewChanges(Input):
     description = Text(required=False)
     state = s.ChoiceField(["draft", "open", "closed"], required=False)
     labels = texts(required=False)
-    assignees = texts(required=False)
+    assignees = texts(required=False, help_text="Handles.")
     milestone = Text(required=False, allow_null=True)
     locked = s.BooleanField(required=False)
 
 
-class InboxQuery(Input):
+class ReviewFilters(Input):
+    q = Text(default="", help_text="Words that must all be in its title, description, files or comments.")
+    state = Text(default="", help_text="`draft`, `open`, `merged` or `closed`.")
+    label = Text(default="", help_text="A label or a status.")
+    author = Text(default="", help_text="A handle.")
+    assignee = Text(default="", help_text="A handle.")
+    reviewer = Text(default="", help_text="A handle.")
+    milestone = Text(default="")
+
+
+class InboxQuery(ReviewFilters):
+    project = Text(default="", help_text="A slug.")
     section = s.ChoiceField(["your_turn", "waiting", "merged", "all"], default="all")
 
 
@@ -70,22 +85,42 @@ class Switch(Input):
     subscribed = s.BooleanField()
 
 
+class BlockerShape(s.Serializer[Any]):
+    code = s.CharField()
+    detail = s.CharField()
+
+
+class MergeStateShape(s.Serializer[Any]):
+    blockers = BlockerShape(many=True)
+    message = s.CharField(help_text="The message that a merge would have. It is empty for outsiders.")
+
+
 class Inbox(Call):
+    @documented("List your inbox", query=InboxQuery, lists=shapes.ListedReviewShape)
     def get(self, request: Request) -> Response:
-        section = self.query(InboxQuery)["section"]
+        given = self.query(InboxQuery)
+        section = given.pop("section")
         found = inbox.reviews_of(self.actor) if section == "all" else inbox.sections(self.actor)[section]
         found = found.filter(project__in=self.projects())
-        return self.page(
-            inbox.listed(inbox.narrowed(found, request.query_params.dict())), shapes.ListedReviewShape
-        )
+        return self.page(inbox.listed(inbox.narrowed(found, given)), shapes.ListedReviewShape)
 
 
 class Reviews(ProjectCall):
+    @documented("List reviews", query=ReviewFilters, lists=shapes.ListedReviewShape)
     def get(self, request: Request, **route: Any) -> Response:
-        found = inbox.narrowed(self.project.reviews.all(), request.query_params.dict())
+        found = inbox.narrowed(self.project.reviews.all(), self.query(ReviewFilters))
         return self.page(inbox.listed(found).order_by("-number"), shapes.ListedReviewShape)
 
+    @documented(
+        "Open a review",
+        takes=NewReview,
+        uploads=True,
+        gives=shapes.ReviewShape,
+        status=201,
+        also={202: LinkShape},
+    )
     def post(self, request: Request, **route: Any) -> Response:
+        """If a Git remote takes long to fetch, the answer is 202 and its link."""
         require(self.actor, Level.WRITER, self.project)  # before anything is fetched
         refuse_archived(self.project)
         given = self.body(NewReview)
@@ -103,10 +138,13 @@ class Reviews(ProjectCall):
 
 
 class OneReview(ReviewCall):
+    @documented("Get a review", gives=shapes.ReviewShape)
     def get(self, request: Request, **route: Any) -> Response:
+        """`labels` include the status. `checks.state` is `queued` or `running` until every job has ended."""
         hidden = {} if is_member(self.actor, self.review.project) else {"merge_message": ""}
         return Response({**shapes.ReviewShape(self.review).data, **hidden})
 
+    @documented("Change a review", takes=ReviewChanges, gives=shapes.ReviewShape)
     @transaction.atomic
     def patch(self, request: Request, **route: Any) -> Response:
         review, by = self.review, self.actor
@@ -131,15 +169,23 @@ class OneReview(ReviewCall):
 
 
 class Events(ReviewCall):
+    @documented("List a review's events", lists=shapes.EventShape)
     def get(self, request: Request, **route: Any) -> Response:
         return self.page(events_of(self.review), shapes.EventShape)
 
 
 class Reviewers(ReviewCall):
+    @documented("List reviewers", lists=shapes.ReviewerShape)
     def get(self, request: Request, **route: Any) -> Response:
         rows = self.review.reviewers.select_related("actor", "verdict_revision").order_by("id")
         return self.page(rows, shapes.ReviewerShape)
 
+    @documented(
+        "Request a review, or ask again",
+        takes=NewReviewer,
+        gives=(shapes.ReviewerShape, shapes.InvitationShape),
+        status=201,
+    )
     def post(self, request: Request, **route: Any) -> Response:
         asked = reviewers.request_review(self.review, self.body(NewReviewer)["email"], by=self.actor)
         shape = (
@@ -149,6 +195,7 @@ class Reviewers(ReviewCall):
 
 
 class OneReviewer(ReviewCall):
+    @documented("Withdraw a request")
     def delete(self, request: Request, handle: str, **route: Any) -> Response:
         reviewer = one(self.review.reviewers.all(), "reviewer", actor__handle=handle)
         reviewers.withdraw_request(self.review, reviewer.actor, by=self.actor)
@@ -156,11 +203,14 @@ class OneReviewer(ReviewCall):
 
 
 class Submissions(ReviewCall):
+    @documented("List submissions", lists=shapes.SubmissionShape)
     def get(self, request: Request, **route: Any) -> Response:
         rows = self.review.submissions.select_related("author", "revision").order_by("id")
         return self.page(rows, shapes.SubmissionShape)
 
+    @documented("Submit a verdict", takes=NewSubmission, gives=shapes.SubmissionShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
+        """It publishes your pending comments."""
         given = self.body(NewSubmission)
         made = submit(
             self.review, Verdict(given["verdict"]), given["body"], by=self.actor, seen=given["revision"]
@@ -169,6 +219,7 @@ class Submissions(ReviewCall):
 
 
 class Merge(ReviewCall):
+    @documented("Get the merge blockers", gives=MergeStateShape)
     def get(self, request: Request, **route: Any) -> Response:
         readiness = Readiness(self.review)
         blockers = readiness.blockers + conflict_blockers(landings(self.review))
@@ -176,45 +227,54 @@ class Merge(ReviewCall):
         message = merge_message(self.review, readiness) if is_member(self.actor, self.review.project) else ""
         return Response({"blockers": details, "message": message})
 
+    @documented("Merge a review", takes=MergeOptions, gives=shapes.ReviewShape, status=(200, 202))
     def post(self, request: Request, **route: Any) -> Response:
+        """With `when_ready`, it is queued and the answer is 202. A 409 has `blockers`."""
         given = self.body(MergeOptions)
         action = merging.queue_merge if given["when_ready"] else merging.merge_review
         action(self.review, by=self.actor, message=given["message"], seen=given["revision"])
         return Response(shapes.ReviewShape(self.review).data, 202 if given["when_ready"] else 200)
 
+    @documented("Cancel a queued merge")
     def delete(self, request: Request, **route: Any) -> Response:
         merging.unqueue_merge(self.review, by=self.actor)
         return Response(status=204)
 
 
 class SignOff(ReviewCall):
+    @documented("Sign off", gives=shapes.ReviewShape)
     def post(self, request: Request, **route: Any) -> Response:
         merging.sign_off(self.review, by=self.actor)
         return Response(shapes.ReviewShape(self.review).data)
 
 
 class Subscription(ReviewCall):
+    @documented("Get your subscription", gives=Switch)
     def get(self, request: Request, **route: Any) -> Response:
         return Response(
             {"subscribed": self.review.subscriptions.filter(actor=self.actor, is_on=True).exists()}
         )
 
+    @documented("Set your subscription", takes=Switch, gives=Switch)
     def put(self, request: Request, **route: Any) -> Response:
         triage.set_subscribed(self.review, self.body(Switch)["subscribed"], by=self.actor)
         return self.get(request)
 
 
 class GuestLinks(ReviewCall):
+    @documented("List guest links", lists=shapes.GuestLinkShape)
     def get(self, request: Request, **route: Any) -> Response:
         require(self.actor, Level.WRITER, self.review.project)
         return self.page(GuestLink.live().filter(review=self.review).order_by("id"), shapes.GuestLinkShape)
 
+    @documented("Make a guest link", takes=NewGuestLink, gives=shapes.GuestLinkShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
         link = guests.make_guest_link(self.review, days=self.body(NewGuestLink)["days"], by=self.actor)
         return Response(shapes.GuestLinkShape(link).data, 201)
 
 
 class OneGuestLink(ReviewCall):
+    @documented("Revoke a guest link")
     def delete(self, request: Request, id: int, **route: Any) -> Response:
         guests.revoke_guest_link(
             self.review, one(self.review.guest_links.all(), "link", pk=id), by=self.actor

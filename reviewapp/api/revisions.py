@@ -1,6 +1,5 @@
 """Revisions, their files, and what changed between them."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpResponse
@@ -16,8 +15,10 @@ from reviewapp.actions.merging import catch_up
 from reviewapp.actions.triage import set_viewed
 from reviewapp.api import shapes
 from reviewapp.api.base import ReviewCall
+from reviewapp.api.diff_shapes import ChangeShape, SourceDiffShape
 from reviewapp.api.fields import Input, Number, Text, ids, seen_revision, texts
 from reviewapp.api.idempotency import once
+from reviewapp.api.schema import Bytes, documented
 from reviewapp.api.uploads import Sent, uploads_in
 from reviewapp.errors import Invalid
 from reviewapp.models import Revision
@@ -36,12 +37,18 @@ from reviewapp.queries.files import (
 from reviewapp.queries.suggestions import digest_of
 from reviewapp.serving import file_response, patch_response, zip_response
 
+MADE = (201, 200)  # 200 if nothing changed
+
 
 class NewRevision(Sent):
-    delete = texts(default=list)
-    withdraw = texts(default=list)
+    delete = texts(default=list, help_text="Paths. The merge deletes their published versions too.")
+    withdraw = texts(default=list, help_text="Paths to take out of the review.")
     rename = s.DictField(child=Text(), default=dict, help_text="Old path to new path.")
-    galley_edits = s.ChoiceField(list(revisions.GalleyEdits), default=revisions.GalleyEdits.OVERWRITE)
+    galley_edits = s.ChoiceField(
+        list(revisions.GalleyEdits),
+        default=revisions.GalleyEdits.OVERWRITE,
+        help_text="What to do if the files lack edits that were made in Galley.",
+    )
     revision = seen_revision()
 
 
@@ -56,8 +63,8 @@ class FileEdit(Input):
 
 
 class Range(Input):
-    since = Number(default=BASE)
-    revision = Number(default=None)
+    since = Number(default=BASE, help_text="0 is the base.")
+    revision = Number(default=None, help_text="The newest by default.")
 
 
 class Mark(Input):
@@ -65,7 +72,7 @@ class Mark(Input):
 
 
 class Choice(Input):
-    take_published = s.BooleanField(default=False)
+    take_published = s.BooleanField(default=False, help_text="For clashes over images and deletions.")
 
 
 class Chosen(Input):
@@ -85,11 +92,14 @@ class RevisionCall(ReviewCall):
 
 
 class Revisions(RevisionCall):
+    @documented("List revisions", lists=shapes.RevisionShape)
     def get(self, request: Request, **route: Any) -> Response:
         rows = self.review.revisions.select_related("author").prefetch_related("co_authors", "files")
         return self.page(rows, shapes.RevisionShape)
 
+    @documented("Upload a revision", takes=NewRevision, uploads=True, gives=shapes.RevisionShape, status=MADE)
     def post(self, request: Request, **route: Any) -> Response:
+        """Omitted files are kept. If nothing changed, it is 200. A form renames by `rename.OLD_PATH`."""
         permit(self.review, self.actor, Level.WRITER)  # before anything is fetched
         given = self.body(NewRevision)
         if "rename" in request.POST:
@@ -112,17 +122,23 @@ class Revisions(RevisionCall):
 
 
 class Restore(RevisionCall):
+    @documented("Restore a revision", gives=shapes.RevisionShape, status=MADE)
     def post(self, request: Request, revision: int, **route: Any) -> Response:
         return self.made(revisions.restore_revision(self.review, revision, by=self.actor))
 
 
 class CatchUp(RevisionCall):
+    @documented(
+        "Catch up, with what was published meanwhile", takes=Choice, gives=shapes.RevisionShape, status=MADE
+    )
     def post(self, request: Request, **route: Any) -> Response:
         return self.made(catch_up(self.review, by=self.actor, **self.body(Choice)))
 
 
 class Apply(RevisionCall):
+    @documented("Apply suggestions and fixes", takes=Chosen, gives=shapes.RevisionShape, status=MADE)
     def post(self, request: Request, **route: Any) -> Response:
+        """They make one revision, or nothing changes. A 409 has `refusals`, with a reason for each."""
         given = self.body(Chosen)
         message = given.pop("message")
         for name in ("replacements", "expected", "fix_choices"):
@@ -134,49 +150,43 @@ class Apply(RevisionCall):
 
 
 class Files(ReviewCall):
+    @documented("List files", query=AtRevision, lists=shapes.FileShape)
     def get(self, request: Request, **route: Any) -> Response:
         return self.page(files_at(self.review, self.query(AtRevision)["revision"]), shapes.FileShape)
 
 
 class OneFile(RevisionCall):
+    @documented("Download a file", query=AtRevision, gives=shapes.FILE_BYTES)
     def get(self, request: Request, path: str, **route: Any) -> HttpResponse:
         return file_response(file_at(self.review, self.query(AtRevision)["revision"], path))
 
+    @documented("Edit a file", takes=FileEdit, gives=shapes.RevisionShape, status=MADE)
     def put(self, request: Request, path: str, **route: Any) -> Response:
+        """If it clashes with a later revision, the 409 has both sides in `text`."""
         given = self.body(FileEdit)
         options = {"seen": given["revision"], "message": given["message"]}
         return self.made(revisions.save_edit(self.review, path, given["content"], by=self.actor, **options))
 
 
 class Zip(ReviewCall):
+    @documented("Download a zip", query=AtRevision, gives=Bytes(["application/zip"]))
     def get(self, request: Request, **route: Any) -> HttpResponse:
         return zip_response(self.review, revision_of(self.review, self.query(AtRevision)["revision"]))
 
 
 class Patch(ReviewCall):
+    @documented("Download a patch", gives=Bytes(["application/mbox"]))
     def get(self, request: Request, **route: Any) -> HttpResponse:
+        """One commit for `git am`, from the base (else the first revision) to the newest. Members only."""
         return patch_response(self.review, self.actor)
 
 
 class Viewed(ReviewCall):
+    @documented("Mark a file as viewed", takes=Mark, gives=Mark)
     def put(self, request: Request, path: str, **route: Any) -> Response:
         given = self.body(Mark)
         set_viewed(self.review, path, given["viewed"], by=self.actor)
         return Response(given)
-
-
-class ChangeShape(s.Serializer[FileChange]):
-    def to_representation(self, instance: tuple[FileChange, bool]) -> dict[str, Any]:  # type: ignore[override]
-        change, is_viewed = instance
-        added, removed = counts_of(change)
-        return {
-            "path": change.file.path,
-            "old_path": change.old.path if change.old else None,
-            "status": change.status,
-            "added": added,
-            "removed": removed,
-            "viewed": is_viewed,
-        }
 
 
 class ChangesCall(ReviewCall):
@@ -189,11 +199,25 @@ class ChangesCall(ReviewCall):
 
 
 class Changes(ChangesCall):
+    @documented("List changes", query=Range, lists=ChangeShape)
     def get(self, request: Request, **route: Any) -> Response:
         viewed = viewed_by(self.actor, self.review)
-        return self.page([(change, viewed(change.file)) for change in self.changes()], ChangeShape)
+
+        def counted(change: FileChange) -> dict[str, Any]:
+            added, removed = counts_of(change)
+            return {
+                "path": change.file.path,
+                "old_path": change.old.path if change.old else None,
+                "status": change.status,
+                "added": added,
+                "removed": removed,
+                "viewed": viewed(change.file),
+            }
+
+        return self.page(self.changes(), ChangeShape, lambda chosen: map(counted, chosen))
 
 
 class OneChange(ChangesCall):
+    @documented("Get a file's diff", query=Range, gives=SourceDiffShape)
     def get(self, request: Request, path: str, **route: Any) -> Response:
-        return Response(asdict(source_diff_of(change_at(self.changes(), path))))
+        return Response(SourceDiffShape(source_diff_of(change_at(self.changes(), path))).data)

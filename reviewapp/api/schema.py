@@ -1,6 +1,7 @@
 """How a call describes itself to the OpenAPI schema."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rest_framework.serializers import BaseSerializer
@@ -9,14 +10,56 @@ F = TypeVar("F", bound=Callable[..., Any])
 Shape = type[BaseSerializer[Any]]
 
 
+@dataclass(frozen=True)
+class Page:
+    row: Shape
+
+
+@dataclass(frozen=True)
+class Bytes:
+    media_types: Sequence[str]
+
+
+Answer = Shape | tuple[Shape, ...] | Page | Bytes | None
+
+
+@dataclass(frozen=True)
+class Description:
+    summary: str
+    takes: Shape | None
+    query: Shape | None
+    answers: Mapping[int, Answer]
+    uploads: bool
+
+
 def documented(
     summary: str,
     *,
     takes: Shape | None = None,
     query: Shape | None = None,
-    gives: Shape | None = None,
+    gives: Shape | tuple[Shape, ...] | Bytes | None = None,
     lists: Shape | None = None,
     status: int | Sequence[int] = 200,
+    also: Mapping[int, Answer] | None = None,
+    uploads: bool = False,
 ) -> Callable[[F], F]:
-    """`gives` is the answer's shape, and `lists` that of each row of a paged one. With neither, it is 204."""
-    return lambda method: method
+    """`gives` is the answer's shape, or a choice of shapes, and `lists` that of each row of a paged one.
+
+    With neither, it is 204. `also` holds answers of another shape. With `uploads`, the call takes files in
+    each of the three ways, and an `Idempotency-Key`. The summary, up to its first punctuation, makes the
+    operation's id, which generated clients rely on. The method's docstring is shown under it.
+    """
+    answer = Page(lists) if lists else gives
+    statuses = [status] if isinstance(status, int) else status
+    answers = {204 if answer is None and each == 200 else each: answer for each in statuses}
+    description = Description(summary, takes, query, {**answers, **(also or {})}, uploads)
+
+    def describe(method: F) -> F:
+        vars(method)["description"] = description
+        return method
+
+    return describe
+
+
+def description_of(method: Callable[..., Any]) -> Description | None:
+    return getattr(method, "description", None)

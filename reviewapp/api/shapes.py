@@ -1,12 +1,17 @@
 """What the API gives back."""
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
+from reviewapp.api.fields import Text, texts
+from reviewapp.api.schema import Bytes
+from reviewapp.file_kinds import IMAGE_TYPES
 from reviewapp.models import (
     Actor,
+    CheckRun,
     Comment,
     CommentVersion,
     Event,
@@ -14,6 +19,7 @@ from reviewapp.models import (
     GuestLink,
     Invitation,
     Membership,
+    Placement,
     Project,
     Review,
     Reviewer,
@@ -22,6 +28,10 @@ from reviewapp.models import (
 )
 from reviewapp.queries.checks import checks_of
 from reviewapp.queries.threads import Discussion, Note
+from rules.finding import Severity
+
+IMAGE_BYTES = Bytes(sorted(set(IMAGE_TYPES.values())))
+FILE_BYTES = Bytes(["text/plain", *IMAGE_BYTES.media_types])
 
 
 class Url(s.CharField):
@@ -38,10 +48,30 @@ class ActorShape(s.ModelSerializer[Actor]):
         fields = ["handle", "name", "kind"]
 
 
+class MeShape(ActorShape):
+    email = s.EmailField()
+
+    class Meta(ActorShape.Meta):
+        fields = [*ActorShape.Meta.fields, "email"]
+
+
+class DefaultReviewers(s.Serializer[Any]):
+    pattern = Text()
+    emails = texts()
+
+
+class TrackerLink(s.Serializer[Any]):
+    prefix = Text()
+    url = Text(help_text="With `{number}` in it.")
+
+
 class ProjectShape(s.ModelSerializer[Project]):
     url = Url()
     public = s.BooleanField(source="is_public")
     archived = s.BooleanField(source="is_archived")
+    optional_jobs = texts()
+    default_reviewers = DefaultReviewers(many=True, required=False, help_text="Shown to owners only.")
+    tracker_links = TrackerLink(many=True)
 
     class Meta:
         model = Project
@@ -85,7 +115,7 @@ class GuestLinkShape(s.ModelSerializer[GuestLink]):
 
 class RunShape(s.Serializer[Any]):
     job = s.CharField()
-    state = s.CharField()
+    state = s.ChoiceField(CheckRun.State.values)
     error = s.CharField()
     failed = s.BooleanField(source="has_failed")
     findings = s.IntegerField(source="found")
@@ -93,7 +123,7 @@ class RunShape(s.Serializer[Any]):
 
 
 class ChecksShape(s.Serializer[Any]):
-    state = s.CharField()
+    state = s.ChoiceField(CheckRun.State.values)
     failed = s.BooleanField(source="has_failed")
     runs = RunShape(many=True)
 
@@ -130,6 +160,7 @@ class ReviewShape(ListedReviewShape):
             *("description", "checks", "locked", "signed_off", "merge_queued_by", "merge_message"),
         ]
 
+    @extend_schema_field(ChecksShape)
     def get_checks(self, review: Review) -> dict[str, Any]:
         return dict(ChecksShape(checks_of(review.head)).data)
 
@@ -155,6 +186,7 @@ class RevisionShape(s.ModelSerializer[Revision]):
 
 class FindingShape(s.ModelSerializer[Finding]):
     path = s.CharField(source="file.path")
+    severity = s.ChoiceField(get_args(Severity))
     fixes = s.SerializerMethodField()
     safe = s.BooleanField(source="has_safe_fix")
     new = s.BooleanField(source="is_new")
@@ -189,6 +221,17 @@ class CommentShape(s.ModelSerializer[Comment]):
         return comment.rejected_by_id is not None
 
 
+class CommentInThreadShape(CommentShape):
+    reactions = s.SerializerMethodField(help_text="Handles, by emoji.")
+
+    class Meta(CommentShape.Meta):
+        fields = [*CommentShape.Meta.fields, "reactions"]
+
+    def get_reactions(self, comment: Comment) -> dict[str, list[str]]:
+        note: Note = self.context["note"]
+        return {emoji: [actor.handle for actor in actors] for emoji, actors in note.reactions.items()}
+
+
 class CommentVersionShape(s.ModelSerializer[CommentVersion]):
     class Meta:
         model = CommentVersion
@@ -196,7 +239,7 @@ class CommentVersionShape(s.ModelSerializer[CommentVersion]):
 
 
 class PlacementShape(s.Serializer[Any]):
-    state = s.CharField()
+    state = s.ChoiceField([*Placement.State.values, "pending"])
     start = s.IntegerField(allow_null=True)
     end = s.IntegerField(allow_null=True)
     text = s.CharField()
@@ -216,20 +259,15 @@ class ThreadShape(s.Serializer[Discussion]):
     def get_url(self, discussion: Discussion) -> str:
         return f"{settings.BASE_URL}{discussion.thread.get_absolute_url()}"
 
-    def get_state(self, discussion: Discussion) -> str:
+    def get_state(self, discussion: Discussion) -> Literal["open", "resolved"]:
         return "resolved" if discussion.thread.is_resolved else "open"
 
     def get_path(self, discussion: Discussion) -> str | None:
         return discussion.pin.path or discussion.thread.path or None
 
+    @extend_schema_field(CommentInThreadShape(many=True))
     def get_comments(self, discussion: Discussion) -> list[dict[str, Any]]:
-        return [
-            {**CommentShape(note.comment).data, "reactions": _reactions(note)} for note in discussion.notes
-        ]
-
-
-def _reactions(note: Note) -> dict[str, list[str]]:
-    return {emoji: [actor.handle for actor in actors] for emoji, actors in note.reactions.items()}
+        return [CommentInThreadShape(note.comment, context={"note": note}).data for note in discussion.notes]
 
 
 class ReviewerShape(s.ModelSerializer[Reviewer]):
@@ -254,6 +292,8 @@ class SubmissionShape(s.ModelSerializer[Submission]):
 class EventShape(s.ModelSerializer[Event]):
     actor = ActorShape()
     revision = s.IntegerField(source="revision.number", allow_null=True)
+    sentence = s.CharField(help_text="What the actor did, in words.")
+    data = s.DictField()  # type: ignore[assignment]
     body = s.CharField(source="bot_message.body", allow_null=True)
 
     class Meta:

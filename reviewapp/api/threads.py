@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpResponse
 from rest_framework import serializers as s
@@ -19,8 +18,9 @@ from reviewapp.actions.threads import Target, set_resolved, start_thread
 from reviewapp.api import shapes
 from reviewapp.api.base import ReviewCall
 from reviewapp.api.fields import Input, Number, Text
+from reviewapp.api.schema import documented
 from reviewapp.errors import Invalid
-from reviewapp.models import Thread
+from reviewapp.models import Attachment, Thread
 from reviewapp.queries.files import file_at, revision_of
 from reviewapp.queries.quotes import span_of_quote
 from reviewapp.queries.threads import discussion_of, discussions, filtered, pins_at
@@ -30,7 +30,7 @@ from reviewapp.serving import bytes_response
 class NewComment(Input):
     body = Text(default="")
     suggestion = Text(default=None, allow_null=True)
-    pending = s.BooleanField(default=False)
+    pending = s.BooleanField(default=False, help_text="Only you see it, until you submit a verdict.")
 
 
 class NewThread(NewComment):
@@ -42,8 +42,8 @@ class NewThread(NewComment):
 
 
 class ThreadQuery(Input):
-    filter = Text(default="all")
-    revision = Number(default=None)
+    filter = Text(default="all", help_text="`open`, `resolved`, `lost`, `mine`, `all` or `@handle`.")
+    revision = Number(default=None, help_text="The newest by default.")
 
 
 class ThreadChanges(Input):
@@ -60,12 +60,22 @@ class Image(Input):
     file = s.FileField()
 
 
+class AttachmentShape(s.Serializer[Any]):
+    id = s.UUIDField()
+    url = shapes.Url()
+    markdown = s.SerializerMethodField(help_text="To put in a comment.")
+
+    def get_markdown(self, attachment: Attachment) -> str:
+        return f"![Image]({attachment.get_absolute_url()})"
+
+
 class ThreadCall(ReviewCall):
     def shown(self, thread: Thread, status: int = 200) -> Response:
         return Response(shapes.ThreadShape(discussion_of(self.review, thread, self.actor)).data, status)
 
 
 class Threads(ThreadCall):
+    @documented("List threads", query=ThreadQuery, lists=shapes.ThreadShape)
     def get(self, request: Request, **route: Any) -> Response:
         given = self.query(ThreadQuery)
         revision = revision_of(self.review, given["revision"])
@@ -76,7 +86,12 @@ class Threads(ThreadCall):
             pins, shapes.ThreadShape, lambda chosen: discussions(self.review, chosen, self.actor)
         )
 
+    @documented("Start a thread", takes=NewThread, gives=shapes.ThreadShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
+        """With no span it is on the file, and with no path on the review.
+
+        An ambiguous `quote` gets 409 with `candidates`.
+        """
         given = self.body(NewThread)
         target = Target(given.pop("path") or "", given.pop("start"), given.pop("end"), given.pop("revision"))
         if quote := given.pop("quote"):
@@ -89,9 +104,11 @@ class Threads(ThreadCall):
 
 
 class OneThread(ThreadCall):
+    @documented("Get a thread", gives=shapes.ThreadShape)
     def get(self, request: Request, id: int, **route: Any) -> Response:
         return self.shown(thread_for(self.actor, self.review, id))
 
+    @documented("Resolve a thread, or reopen it", takes=ThreadChanges, gives=shapes.ThreadShape)
     def patch(self, request: Request, id: int, **route: Any) -> Response:
         thread = thread_for(self.actor, self.review, id)
         set_resolved(self.review, thread, self.body(ThreadChanges)["state"] == "resolved", by=self.actor)
@@ -99,15 +116,22 @@ class OneThread(ThreadCall):
 
 
 class Reject(ThreadCall):
+    @documented("Reject a suggestion", gives=shapes.ThreadShape)
     def post(self, request: Request, id: int, **route: Any) -> Response:
-        thread = thread_for(self.actor, self.review, id)
-        set_rejected(self.review, thread, request.method == "POST", by=self.actor)
-        return self.shown(thread)
+        return self.set(id, is_rejected=True)
 
-    delete = post
+    @documented("Take back a rejection", gives=shapes.ThreadShape)
+    def delete(self, request: Request, id: int, **route: Any) -> Response:
+        return self.set(id, is_rejected=False)
+
+    def set(self, id: int, *, is_rejected: bool) -> Response:
+        thread = thread_for(self.actor, self.review, id)
+        set_rejected(self.review, thread, is_rejected, by=self.actor)
+        return self.shown(thread)
 
 
 class Replies(ReviewCall):
+    @documented("Reply to a thread", takes=NewComment, gives=shapes.CommentShape, status=201)
     def post(self, request: Request, id: int, **route: Any) -> Response:
         thread = thread_for(self.actor, self.review, id)
         comment = comments.reply(self.review, thread, by=self.actor, **self.body(NewComment))
@@ -115,9 +139,11 @@ class Replies(ReviewCall):
 
 
 class OneComment(ReviewCall):
+    @documented("Get a comment", gives=shapes.CommentShape)
     def get(self, request: Request, id: int, **route: Any) -> Response:
         return Response(shapes.CommentShape(comment_for(self.actor, self.review, id)).data)
 
+    @documented("Edit a comment, or hide it", takes=CommentChanges, gives=shapes.CommentShape)
     @transaction.atomic
     def patch(self, request: Request, id: int, **route: Any) -> Response:
         comment, given = comment_for(self.actor, self.review, id), self.body(CommentChanges)
@@ -131,41 +157,49 @@ class OneComment(ReviewCall):
             comments.hide_comment(self.review, comment, given["hidden_reason"], by=self.actor)
         return self.get(request, id)
 
+    @documented("Delete a comment")
     def delete(self, request: Request, id: int, **route: Any) -> Response:
         comments.delete_comment(self.review, comment_for(self.actor, self.review, id), by=self.actor)
         return Response(status=204)
 
 
 class Send(ReviewCall):
+    @documented("Publish a pending comment", gives=shapes.CommentShape)
     def post(self, request: Request, id: int, **route: Any) -> Response:
         comments.send_now(self.review, comment_for(self.actor, self.review, id), by=self.actor)
         return Response(shapes.CommentShape(comment_for(self.actor, self.review, id)).data)
 
 
 class History(ReviewCall):
+    @documented("List a comment's versions", lists=shapes.CommentVersionShape)
     def get(self, request: Request, id: int, **route: Any) -> Response:
         return self.page(history_for(self.actor, self.review, id), shapes.CommentVersionShape)
 
 
 class OneReaction(ReviewCall):
+    @documented("Add a reaction")
     def put(self, request: Request, id: int, emoji: str, **route: Any) -> Response:
-        comment = comment_for(self.actor, self.review, id)
-        comments.react(self.review, comment, emoji, request.method == "PUT", by=self.actor)
-        return Response(status=204)
+        """`+1`, `-1`, `laugh`, `hooray`, `confused`, `heart` or `eyes`."""
+        return self.set(id, emoji, is_on=True)
 
-    delete = put
+    @documented("Remove a reaction")
+    def delete(self, request: Request, id: int, emoji: str, **route: Any) -> Response:
+        return self.set(id, emoji, is_on=False)
+
+    def set(self, id: int, emoji: str, *, is_on: bool) -> Response:
+        comments.react(self.review, comment_for(self.actor, self.review, id), emoji, is_on, by=self.actor)
+        return Response(status=204)
 
 
 class Attachments(ReviewCall):
+    @documented("Attach an image", takes=Image, gives=AttachmentShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
         attachment = attach_image(self.review, self.body(Image)["file"].read(), by=self.actor)
-        url = attachment.get_absolute_url()
-        return Response(
-            {"id": attachment.pk, "url": settings.BASE_URL + url, "markdown": f"![Image]({url})"}, 201
-        )
+        return Response(AttachmentShape(attachment).data, 201)
 
 
 class OneAttachment(ReviewCall):
+    @documented("Download an attachment", gives=shapes.IMAGE_BYTES)
     def get(self, request: Request, id: str, **route: Any) -> HttpResponse:
         attachment = one(self.review.attachments.all(), "image", pk=id)
         return bytes_response(bytes(attachment.blob.data), attachment.content_type)

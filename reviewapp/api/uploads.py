@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rest_framework import serializers as s
 from rest_framework.request import Request
 
 from reviewapp.api.fields import Input, Text, texts
@@ -15,7 +16,7 @@ class TextFile(Input):
 
 class Sent(Input):
     message = Text(default="")
-    url = Text(default="")
+    url = Text(default="", help_text="An address to fetch, in place of `files`.")
     path = Text(default="", help_text="With `url`: the path to store it under.")
     encoding = Text(default="", help_text="For files whose encoding cannot be told from their bytes.")
     paths = texts(default=list, help_text="With multipart: each file's path, in the order of `files`.")
@@ -23,6 +24,10 @@ class Sent(Input):
 
 class SentAsJson(Input):
     files = TextFile(many=True, default=list)
+
+
+class SentAsForm(Input):
+    files = s.ListField(child=s.FileField(), required=False, help_text="A zip is unpacked.")
 
 
 def uploads_in(request: Request, given: dict[str, Any], known: list[str]) -> list[uploads.Upload]:

@@ -1,5 +1,10 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from reviewapp.api import reference
 
 review: list[URLPattern] = []
 project: list[URLPattern] = []
-site: list[URLPattern] = []
+site = [
+    path("openapi.json", reference.schema, name="api_schema"),
+    path("docs", reference.docs, name="api_docs"),
+]

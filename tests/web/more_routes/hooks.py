@@ -1,5 +1,5 @@
 ROUTES = {}
-BY_SECRET = set()
+BY_SECRET = {"api/v1/openapi.json", "api/v1/docs"}  # open to all, as tests/api/test_schema.py shows
 
 
 def prepare(team, review):

@@ -1,0 +1,47 @@
+"""What changed in a file."""
+
+from typing import Any, get_args
+
+from rest_framework import serializers as s
+
+from rules.diff.pieces import Op
+from rules.diff.rows import RowKind
+
+
+class ChangeShape(s.Serializer[Any]):
+    path = s.CharField()
+    old_path = s.CharField(allow_null=True)
+    status = s.ChoiceField(["added", "deleted", "renamed", "changed", "unchanged"])
+    added = s.IntegerField(help_text="Lines.")
+    removed = s.IntegerField(help_text="Lines.")
+    viewed = s.BooleanField()
+
+
+class PieceShape(s.Serializer[Any]):
+    op = s.ChoiceField(get_args(Op))
+    text = s.CharField()
+
+
+class DiffLineShape(s.Serializer[Any]):
+    number = s.IntegerField()
+    start = s.IntegerField()
+    pieces = PieceShape(many=True)
+
+
+class DiffRowShape(s.Serializer[Any]):
+    kind = s.ChoiceField(get_args(RowKind))
+    old = DiffLineShape(allow_null=True)
+    new = DiffLineShape(allow_null=True)
+    twin = s.IntegerField(allow_null=True, help_text="The number of a moved line on the other side.")
+
+
+class HunkShape(s.Serializer[Any]):
+    rows = DiffRowShape(many=True)
+    skipped = s.IntegerField(help_text="Unchanged lines left out before it.")
+
+
+class SourceDiffShape(s.Serializer[Any]):
+    added = s.IntegerField()
+    removed = s.IntegerField()
+    notes = s.ListField(child=s.CharField())
+    hunks = HunkShape(many=True)
