@@ -54,6 +54,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Document",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Heartbeat",
             fields=[
                 ("host", models.CharField(max_length=255, primary_key=True, serialize=False)),
@@ -149,6 +160,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("message", models.TextField(blank=True)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("upload", "Upload"),
+                            ("url", "Url"),
+                            ("apply", "Apply"),
+                            ("edit", "Edit"),
+                            ("restore", "Restore"),
+                            ("catch_up", "Catch Up"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("source_url", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["number"],
+            },
+        ),
+        migrations.CreateModel(
             name="Actor",
             fields=[
                 (
@@ -177,6 +220,70 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Thread",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(blank=True, max_length=500)),
+                ("on_base", models.BooleanField(default=False)),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("quote", models.TextField(blank=True)),
+                ("before", models.TextField(blank=True)),
+                ("words", models.TextField(blank=True)),
+                ("after", models.TextField(blank=True)),
+                ("section", models.TextField(blank=True)),
+                ("is_pending", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "resolved_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviewapp.actor",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="threads",
+                        to="reviewapp.document",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="threads",
+                        to="reviewapp.review",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Comment",
@@ -209,6 +316,14 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="reviewapp.actor",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to="reviewapp.thread",
                     ),
                 ),
             ],
@@ -275,6 +390,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="reviewapp.comment",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewapp.thread",
                     ),
                 ),
                 (
@@ -687,6 +811,38 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Replacement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("old", models.CharField(max_length=100)),
+                ("new", models.CharField(blank=True, max_length=100)),
+                ("times", models.PositiveIntegerField(default=0)),
+                ("is_settled", models.BooleanField(default=False)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="replacements",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewapp.thread",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SearchText",
             fields=[
                 (
@@ -827,6 +983,55 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE, related_name="guest_links", to="reviewapp.review"
             ),
         ),
+        migrations.CreateModel(
+            name="Evidence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading"),
+                            ("read", "Read"),
+                            ("gone", "Gone"),
+                            ("failed", "Failed"),
+                        ],
+                        default="reading",
+                        max_length=8,
+                    ),
+                ),
+                ("commit", models.CharField(max_length=255)),
+                ("path", models.CharField(max_length=500)),
+                ("first", models.PositiveIntegerField()),
+                ("last", models.PositiveIntegerField()),
+                ("url", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviewapp.blob",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evidence",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="event",
             name="review",
@@ -837,24 +1042,12 @@ class Migration(migrations.Migration):
                 to="reviewapp.review",
             ),
         ),
-        migrations.CreateModel(
-            name="Document",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="documents",
-                        to="reviewapp.review",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="document",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="reviewapp.review"
+            ),
         ),
         migrations.AddField(
             model_name="botmessage",
@@ -892,52 +1085,24 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Revision",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("message", models.TextField(blank=True)),
-                (
-                    "origin",
-                    models.CharField(
-                        choices=[
-                            ("upload", "Upload"),
-                            ("url", "Url"),
-                            ("apply", "Apply"),
-                            ("edit", "Edit"),
-                            ("restore", "Restore"),
-                            ("catch_up", "Catch Up"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("source_url", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                ("co_authors", models.ManyToManyField(related_name="+", to="reviewapp.actor")),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="revisions",
-                        to="reviewapp.review",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["number"],
-            },
+        migrations.AddField(
+            model_name="revision",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+            ),
+        ),
+        migrations.AddField(
+            model_name="revision",
+            name="co_authors",
+            field=models.ManyToManyField(related_name="+", to="reviewapp.actor"),
+        ),
+        migrations.AddField(
+            model_name="revision",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="revisions", to="reviewapp.review"
+            ),
         ),
         migrations.CreateModel(
             name="Reviewer",
@@ -997,6 +1162,42 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="reviewapp.revision",
             ),
+        ),
+        migrations.CreateModel(
+            name="Placement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("same", "Same"), ("edited", "Edited"), ("lost", "Lost")], max_length=8
+                    ),
+                ),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="placements",
+                        to="reviewapp.thread",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="placements",
+                        to="reviewapp.revision",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="event",
@@ -1334,123 +1535,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Thread",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("path", models.CharField(blank=True, max_length=500)),
-                ("on_base", models.BooleanField(default=False)),
-                ("start", models.PositiveIntegerField(null=True)),
-                ("end", models.PositiveIntegerField(null=True)),
-                ("quote", models.TextField(blank=True)),
-                ("before", models.TextField(blank=True)),
-                ("words", models.TextField(blank=True)),
-                ("after", models.TextField(blank=True)),
-                ("section", models.TextField(blank=True)),
-                ("is_pending", models.BooleanField(default=False)),
-                ("version", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="threads",
-                        to="reviewapp.document",
-                    ),
-                ),
-                (
-                    "resolved_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="reviewapp.actor",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="threads",
-                        to="reviewapp.review",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Placement",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("same", "Same"), ("edited", "Edited"), ("lost", "Lost")], max_length=8
-                    ),
-                ),
-                ("start", models.PositiveIntegerField(null=True)),
-                ("end", models.PositiveIntegerField(null=True)),
-                ("text", models.TextField(blank=True)),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="placements",
-                        to="reviewapp.revision",
-                    ),
-                ),
-                (
-                    "thread",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="placements",
-                        to="reviewapp.thread",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="event",
-            name="thread",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="reviewapp.thread",
-            ),
-        ),
-        migrations.AddField(
-            model_name="comment",
-            name="thread",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="comments", to="reviewapp.thread"
-            ),
-        ),
-        migrations.CreateModel(
             name="ViewedMark",
             fields=[
                 (
@@ -1477,6 +1561,61 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="viewed_marks",
                         to="reviewapp.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                (
+                    "thread",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="claim",
+                        serialize=False,
+                        to="reviewapp.thread",
+                    ),
+                ),
+                ("words", models.TextField()),
+                (
+                    "changed",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="reviewapp.evidence",
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="reviewapp.evidence",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Look",
+            fields=[
+                (
+                    "thread",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="look",
+                        serialize=False,
+                        to="reviewapp.thread",
+                    ),
+                ),
+                ("words", models.TextField(blank=True)),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
                     ),
                 ),
             ],
@@ -1545,8 +1684,28 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("user", "key"), name="one_receipt_a_key"),
         ),
         migrations.AddConstraint(
+            model_name="replacement",
+            constraint=models.UniqueConstraint(fields=("project", "old", "new"), name="one_replacement"),
+        ),
+        migrations.AddConstraint(
             model_name="publishedfile",
             constraint=models.UniqueConstraint(fields=("project", "path"), name="one_published_file_a_path"),
+        ),
+        migrations.AddConstraint(
+            model_name="thread",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("end", None), ("start", None)),
+                    models.Q(
+                        ("document__isnull", False),
+                        ("end__gte", models.F("start")),
+                        ("end__isnull", False),
+                        ("start__isnull", False),
+                    ),
+                    _connector="OR",
+                ),
+                name="span_is_whole_and_in_a_document",
+            ),
         ),
         migrations.AddConstraint(
             model_name="revision",
@@ -1565,6 +1724,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="review",
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_review_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="placement",
+            constraint=models.UniqueConstraint(fields=("thread", "revision"), name="one_placement"),
         ),
         migrations.AddConstraint(
             model_name="checkrun",
@@ -1589,26 +1752,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="subscription",
             constraint=models.UniqueConstraint(fields=("review", "actor"), name="one_subscription"),
-        ),
-        migrations.AddConstraint(
-            model_name="thread",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    models.Q(("end", None), ("start", None)),
-                    models.Q(
-                        ("document__isnull", False),
-                        ("end__gte", models.F("start")),
-                        ("end__isnull", False),
-                        ("start__isnull", False),
-                    ),
-                    _connector="OR",
-                ),
-                name="span_is_whole_and_in_a_document",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="placement",
-            constraint=models.UniqueConstraint(fields=("thread", "revision"), name="one_placement"),
         ),
         migrations.AddConstraint(
             model_name="viewedmark",

@@ -1,1 +1,35 @@
-"""What reviewers made of the answers to their threads."""
+"""What reviewers made of the answers to their threads, and which replacements keep being made."""
+
+from django.db import models
+
+from reviewapp.models.files import Revision
+from reviewapp.models.projects import Project
+from reviewapp.models.threads import Thread
+
+
+class Look(models.Model):
+    """The last time that a thread's author confirmed or reopened it, and what they saw."""
+
+    thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True, related_name="look")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
+    words = models.TextField(blank=True)  # a confirmation holds while they stand
+
+    def __str__(self) -> str:
+        return f"{self.thread} at {self.revision}"
+
+
+class Replacement(models.Model):
+    """How often suggestions have put the same words for the same words."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="replacements")
+    old = models.CharField(max_length=100)
+    new = models.CharField(max_length=100, blank=True)
+    times = models.PositiveIntegerField(default=0)
+    thread = models.ForeignKey(Thread, models.SET_NULL, null=True, related_name="+")  # the latest
+    is_settled = models.BooleanField(default=False)  # it became a rule, or the offer was declined
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "old", "new"], name="one_replacement")]
+
+    def __str__(self) -> str:
+        return f"{self.old} → {self.new}"

@@ -14,6 +14,7 @@ from reviewapp.actions.placements import place_threads
 from reviewapp.errors import NotFound
 from reviewapp.models import Actor, BaseFile, Review, Revision, RevisionFile
 from reviewapp.queries.checks import Checks, checks_of
+from reviewapp.queries.feedback import State, states_of
 from reviewapp.queries.files import BASE, FileChange, change_at, changes_between, revision_of, viewed_by
 from reviewapp.queries.inbox import turn_of
 from reviewapp.queries.readiness import Readiness
@@ -21,6 +22,8 @@ from reviewapp.queries.threads import FILTERS, Pin, pins_at, unsent_count
 from reviewapp.web.links import link, raw_link
 from reviewapp.web.visits import ReviewVisit
 from rules.parsers import suggest_flavour
+
+ALWAYS_NEWEST = ("conversation", "feedback")  # tabs
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Frame:
 
     def __init__(self, visit: ReviewVisit, tab: str) -> None:
         self.visit, self.review, self.tab = visit, visit.review, tab
-        self.revision = revision_of(visit.review, None if tab == "conversation" else visit.number("revision"))
+        self.revision = revision_of(visit.review, None if tab in ALWAYS_NEWEST else visit.number("revision"))
         self.is_newest = self.revision == visit.review.head
         self.readiness = Readiness(visit.review)
         self.show = visit.text("threads") or "open"
@@ -62,7 +65,7 @@ class Frame:
     def revision_url(self) -> str:
         """Add a number to it, for this view of another revision."""
         document = self.change.document_id if self.tab in ("", "source", "changes") else None
-        url = link(self.review, "" if self.tab == "conversation" else self.tab, document=document)
+        url = link(self.review, "" if self.tab in ALWAYS_NEWEST else self.tab, document=document)
         return f"{url}{'&' if document else '?'}revision="
 
     @cached_property
@@ -120,6 +123,14 @@ class Frame:
     @cached_property
     def open_threads(self) -> int:
         return sum(not pin.is_resolved for pin in self.pins)
+
+    @cached_property
+    def feedback(self) -> dict[int, State]:
+        return states_of(self.review, self.visit.actor, self.pins) if self.is_newest else {}
+
+    @cached_property
+    def awaited_feedback(self) -> int:
+        return sum(state == "waiting" for state in self.feedback.values())
 
     @cached_property
     def filters(self) -> list[tuple[str, str]]:

@@ -1,5 +1,10 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-review: list[URLPattern] = []
+from reviewapp.api import feedback
+
+review: list[URLPattern] = [
+    path("feedback", feedback.AllFeedback.as_view()),
+    path("threads/<int:id>/feedback", feedback.OneFeedback.as_view()),
+]
 project: list[URLPattern] = []
 site: list[URLPattern] = []

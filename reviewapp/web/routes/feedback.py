@@ -1,5 +1,11 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-review: list[URLPattern] = []
+from reviewapp.web import feedback
+
+review: list[URLPattern] = [
+    path("feedback", feedback.feedback),
+    path("threads/<int:id>/addressed", feedback.decide, {"addressed": True}),
+    path("threads/<int:id>/not-addressed", feedback.decide, {"addressed": False}),
+]
 project: list[URLPattern] = []
 site: list[URLPattern] = []

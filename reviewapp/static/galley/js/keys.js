@@ -66,6 +66,8 @@ const ACTIONS = {
   r: () => press("r"),
   e: () => press("e"),
   a: () => press("a"),
+  y: () => press("y"),
+  o: () => press("o"),
   "?": showHelp,
 };
 
@@ -86,7 +88,7 @@ document.addEventListener(
       return;
     if (Object.hasOwn(ACTIONS, event.key)) {
       event.preventDefault();
-      if (!(event.repeat && "ae".includes(event.key))) ACTIONS[event.key]();
+      if (!(event.repeat && "aeyo".includes(event.key))) ACTIONS[event.key]();
     }
   },
   true,

@@ -3,11 +3,13 @@
 import "./main.js";
 import "./keys.js";
 import "./pulse.js";
+import "./siblings.js";
 import "./writer.js";
 import { showBatch } from "./batch.js";
 import { goTo, reopenReplies, showActive } from "./cards.js";
 import { reopenComposers } from "./composer.js";
 import { find, findAll, on, state } from "./dom.js";
+import { startFeedback } from "./feedback.js";
 import { refresh, revisionRead } from "./live.js";
 import { layOut, watchSizes } from "./margin.js";
 import { drawMarks, marksOf } from "./marks.js";
@@ -64,3 +66,4 @@ draw();
 reopenReplies();
 if (hasDocument) reopenComposers();
 followAddress();
+startFeedback();

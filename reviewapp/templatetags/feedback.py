@@ -1,0 +1,35 @@
+"""Pieces of the pages about feedback, rules and claims."""
+
+import re
+from collections.abc import Iterable
+
+from django import template
+from django.utils.html import format_html
+
+from reviewapp.models import Finding
+from rules.custom import PREFIX
+from rules.diff import Piece
+
+register = template.Library()
+
+REASON = re.compile(r"(?:^| )(https?://\S+)\Z")
+
+
+@register.filter
+def without(pieces: Iterable[Piece], op: str) -> list[tuple[str, str]]:
+    """One side of a word diff."""
+    return [(piece.op, piece.text) for piece in pieces if piece.op != op]
+
+
+@register.filter
+def with_reason(text: str) -> str:
+    """The address that a project's rule gives as its reason comes last, and becomes a link."""
+    if not (match := REASON.search(text)):
+        return text
+    link = '{} <a href="{}" rel="nofollow noreferrer">Why this rule?</a>'
+    return format_html(link, text[: match.start()], match[1])
+
+
+@register.filter
+def explained(finding: Finding) -> str:
+    return with_reason(finding.message) if finding.rule.startswith(PREFIX) else finding.message
