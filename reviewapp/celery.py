@@ -2,31 +2,40 @@
 
 import os
 
+import click
 from celery import Celery
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reviewapp.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they would load every view into the worker
 
 SWEEP_SECONDS = 5
 
 app = Celery("galley", include=["reviewapp.tasks"])
 app.conf.update(
     task_ignore_result=True,
-    task_publish_retry=False,  # a request must not wait for the broker; the sweep makes up for it
+    task_default_queue="sweep",  # every worker takes from it, besides the queues of its lanes
+    task_publish_retry=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_pool="threads",  # heavy work runs in sandbox processes, so threads only wait
-    worker_concurrency=12,
+    worker_concurrency=settings.CHECK_THREADS + 10,  # two for each other lane, and two to spare
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     beat_scheduler="celery.beat:Scheduler",  # keeps no file that a crash could corrupt
     beat_schedule={
         "sweep": {"task": "galley.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
     },
 )
+app.user_options["worker"] |= {
+    click.Option(["--lanes"], default=""),
+    click.Option(["--with-scheduler"], is_flag=True),
+}
 
 if settings.BROKER_URL:
-    app.conf.update(broker_url=settings.BROKER_URL)
+    patience = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
+    app.conf.update(broker_url=settings.BROKER_URL, broker_transport_options=patience)
 else:
     folder = settings.DATA_DIR / "broker"
     folder.mkdir(exist_ok=True)

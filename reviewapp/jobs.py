@@ -1,8 +1,12 @@
 """Owing background work: a row in the caller's transaction, and a wake-up call once it commits."""
 
+import contextlib
 import logging
+import os
+import queue
+import threading
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from django.db import transaction
 
@@ -32,11 +36,11 @@ LANES = {
 
 def enqueue(kind: Job.Kind, subject_id: int, lane: Job.Lane | None = None) -> None:
     job = Job.objects.create(kind=kind, subject_id=subject_id, lane=lane or LANES[kind])
-    transaction.on_commit(partial(wake, job.lane))
+    transaction.on_commit(partial(wake, str(job.lane)))
 
 
 def enqueue_once(kind: Job.Kind, subject_id: int = 0, at: datetime | None = None) -> None:
-    """Unless the same work is owed and not yet begun. A job for later is found by the sweep."""
+    """Unless the same work is owed and not yet begun. Workers find a job for later by themselves."""
     if Job.objects.filter(kind=kind, subject_id=subject_id, attempts=0).exists():
         return
     if at:
@@ -46,7 +50,22 @@ def enqueue_once(kind: Job.Kind, subject_id: int = 0, at: datetime | None = None
 
 
 def wake(lane: str) -> None:
-    try:
-        app.send_task("galley.work", args=[lane])
-    except Exception as error:  # the row is safe, and the next sweep finds it
-        logger.warning("Could not wake a worker: %s", error)
+    """Never waits for the broker. A call that is lost costs a second, until a worker looks for itself."""
+    with contextlib.suppress(queue.Full):
+        _outbox(os.getpid()).put_nowait(lane)
+
+
+@cache
+def _outbox(process: int) -> queue.Queue[str]:
+    """One for each process, because a thread does not survive a fork."""
+    lanes: queue.Queue[str] = queue.Queue(maxsize=100)
+    threading.Thread(target=_send_all, args=[lanes], name="waker", daemon=True).start()
+    return lanes
+
+
+def _send_all(lanes: queue.Queue[str]) -> None:
+    while lane := lanes.get():
+        try:
+            app.send_task("galley.work", args=[lane], queue=lane)
+        except Exception as error:
+            logger.warning("Could not wake a worker: %s", error)

@@ -1,16 +1,19 @@
 """The Celery tasks. Celery's Django support gives each a sound database connection."""
 
-import socket
+import gc
+import logging
+import threading
 from typing import Any
 
-from celery import signals
-from django.utils import timezone
+from celery import beat, signals
 
 from reviewapp.celery import app
-from reviewapp.jobs import wake
-from reviewapp.models import Heartbeat, Job
-from reviewapp.worker import runner
+from reviewapp.models import Job
+from reviewapp.models.operations import Presence
+from reviewapp.worker import patrol, runner
 from reviewapp.worker.handlers import CHORES
+
+logger = logging.getLogger(__name__)
 
 
 @app.task(name="galley.work")
@@ -20,18 +23,24 @@ def work(lane: str) -> None:
 
 @app.task(name="galley.sweep")
 def sweep() -> None:
-    """Finds what is overdue: retries, jobs of dead workers, and jobs whose wake-up call was lost."""
-    Heartbeat.objects.update_or_create(host=socket.gethostname(), defaults={"at": timezone.now()})
+    """Owes the work that comes with the clock, such as polls and reminders."""
+    patrol.report(Presence.SCHEDULER)
     for chore in CHORES:
-        chore()
-    for lane in Job.Lane.values:
-        for _ in runner.due(lane)[:2]:
-            wake(lane)
+        try:
+            chore()
+        except Exception:  # the others still get their turn
+            logger.exception("A chore of %s failed", chore.__module__)
 
 
-@signals.worker_ready.connect
-def sweep_at_once(**kwargs: Any) -> None:
-    sweep.delay()
+@signals.celeryd_init.connect
+def take_up_lanes(options: dict[str, Any], **kwargs: Any) -> None:
+    lanes = options["lanes"].split(",") if options["lanes"] else Job.Lane.values
+    for lane in lanes:
+        app.amqp.queues.select_add(lane)
+    threading.Thread(target=patrol.patrol, args=[lanes], name="patrol", daemon=True).start()
+    if options["with_scheduler"]:
+        beat.EmbeddedService(app, thread=True).start()
+    gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
 
 
 @signals.worker_shutting_down.connect

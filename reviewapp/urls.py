@@ -4,6 +4,8 @@ from reviewapp.web import health
 
 urlpatterns = [
     path("healthz", health.healthz),
+    path("livez", health.livez),
+    path("readyz", health.readyz),
     path("api/v1/", include("reviewapp.api.urls")),
     path("accounts/", include("allauth.urls")),
     path("", include("reviewapp.web.urls")),

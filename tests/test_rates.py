@@ -1,18 +1,30 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from django.db import connection
+
 from reviewapp import rates
 from reviewapp.errors import TooMany
 
 
-def test_calls_that_come_together_are_all_counted(monkeypatch):
-    monkeypatch.setattr("reviewapp.rates.time.time", lambda: 4_000_000_000.0)
+def is_allowed(who):
+    try:
+        rates.spend("calls", who, 50)
+    except TooMany:
+        return False
+    return True
 
-    def is_allowed(_):
+
+def test_calls_that_come_together_are_all_counted_and_the_next_minute_starts_afresh(
+    transactional_db, monkeypatch
+):
+    def allowed_of_25(who):
         try:
-            rates.spend("calls", "someone", 50)
-        except TooMany:
-            return False
-        return True
+            return sum(is_allowed(who) for _ in range(25))
+        finally:
+            connection.close()
 
-    with ThreadPoolExecutor(8) as threads:
-        assert sum(threads.map(is_allowed, range(200))) == 50
+    for now in (4_000_000_000.0, 4_000_000_060.0):
+        monkeypatch.setattr("reviewapp.rates.time.time", lambda now=now: now)
+        with ThreadPoolExecutor(8) as threads:
+            assert sum(threads.map(allowed_of_25, ["someone"] * 8)) == 50
+        assert is_allowed("someone else")

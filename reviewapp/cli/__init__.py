@@ -4,7 +4,12 @@ import importlib
 
 import click
 
-COMMANDS = ("check", "config", "mail", "manage", "pull", "push", "serve", "status", "token")
+COMMANDS = (
+    *("check", "config"),  # with no server
+    *("pull", "push", "status"),  # as a client
+    *("serve", "web", "worker", "beat", "migrate"),
+    *("mail", "manage", "token"),
+)
 
 
 class LazyGroup(click.Group):

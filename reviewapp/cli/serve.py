@@ -1,78 +1,63 @@
-"""`galley serve`: the web app, a worker and the scheduler, from one command."""
+"""`galley serve`: the web app, a worker and the scheduler. To stay small, this process never loads Django."""
 
 import os
 import signal
 import socket
-import sys
+import subprocess
 import threading
 import time
+from http.client import HTTPConnection, HTTPException
 
 import click
 
-from reviewapp.cli.django_setup import migrate, use_django
-from reviewapp.cli.supervisor import Service, Supervisor
+from reviewapp.cli import services
+from reviewapp.cli.supervisor import Supervisor
+from reviewapp.environment import data_dir
 
 START_SECONDS = 120
-EVERY_ADDRESS = ("0.0.0.0", "::")
+EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @click.command("serve")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@services.host_option
+@services.port_option
 def command(host: str, port: int) -> None:
     """Run the web app, a worker and the scheduler."""
-    listener = _listen(host, port)
+    listener = services.listen(host, port)
     name = socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     os.environ.setdefault("GALLEY_BASE_URL", f"http://{name}:{port}")
-    use_django()
-    migrate()
-    from reviewapp.models import Heartbeat
-    from reviewapp.queries.health import worker_is_up
-
-    Heartbeat.objects.filter(host=socket.gethostname()).delete()
+    link = _prepare()
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
-    with Supervisor(_services(listener)) as supervisor:
+    parts = {"web app": services.web(listener), "worker": services.worker("--with-scheduler")}
+    with Supervisor(parts) as supervisor:
         deadline = time.monotonic() + START_SECONDS
-        while not (worker_is_up() or stop.wait(0.1)):
+        while not (_is_healthy(EVERY_ADDRESS.get(host, host), port) or stop.wait(0.1)):
             if (failed := supervisor.ended()) or time.monotonic() > deadline:
                 raise click.ClickException(f"The {failed[0] if failed else 'worker'} did not start.")
         if not stop.is_set():
-            _announce()
+            click.echo(f"Galley is running, with its data in {data_dir()}. Ctrl+C stops it. Open:\n")
+            click.secho(f"    {link}\n", bold=True)
         while not stop.wait(1):
             for name in supervisor.ended():
                 click.echo(f"The {name} ended, and is being started again.", err=True)
                 supervisor.start(name)
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    """Held here, so that a busy port is reported at once, and requests queue while the web app restarts."""
+def _prepare() -> str:
+    done = subprocess.run([*services.PYTHON, "reviewapp.cli.preparing"], stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        raise SystemExit(1)  # it has said why
+    return done.stdout.strip()
+
+
+def _is_healthy(host: str, port: int) -> bool:
+    connection = HTTPConnection(host, port, timeout=2)
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
-        raise click.ClickException(
-            f"Cannot listen on {host}:{port}: {reason}. Try --port or --host."
-        ) from None
-
-
-def _services(listener: socket.socket) -> dict[str, Service]:
-    # Celery's advice to root, to pass --uid, does not fit this command.
-    python = [sys.executable, "-P", "-W", "ignore:You're running the worker with superuser", "-m"]
-    celery = [*python, "celery", "--quiet", "--app", "reviewapp.celery"]
-    web = [*python, "gunicorn", "reviewapp.wsgi", "--config", "python:reviewapp.gunicorn"]
-    return {
-        "web app": Service([*web, "--bind", f"fd://{listener.fileno()}"], (listener.fileno(),)),
-        "worker": Service([*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]),
-        "scheduler": Service([*celery, "beat"]),
-    }
-
-
-def _announce() -> None:
-    from django.conf import settings
-
-    from reviewapp.web.setup import first_link
-
-    click.echo(f"Galley is running, with its data in {settings.DATA_DIR}. Ctrl+C stops it. Open:\n")
-    click.secho(f"    {first_link()}\n", bold=True)
+        connection.request("GET", "/healthz", headers={"Host": "localhost"})
+        return connection.getresponse().status == 200
+    except (OSError, HTTPException):
+        return False
+    finally:
+        connection.close()

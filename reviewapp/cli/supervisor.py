@@ -1,10 +1,11 @@
 """Child processes that live and die with this one. They stay in its process group."""
 
+import os
 import subprocess
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import NoReturn, Self
 
 STOP_SECONDS = 8
 
@@ -13,6 +14,12 @@ STOP_SECONDS = 8
 class Service:
     command: list[str]
     descriptors: tuple[int, ...] = ()
+
+    def take_over(self) -> NoReturn:
+        """Become the service, so that signals reach it with nothing in between."""
+        for descriptor in self.descriptors:
+            os.set_inheritable(descriptor, True)
+        os.execv(self.command[0], self.command)
 
 
 class Supervisor:

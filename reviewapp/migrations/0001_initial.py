@@ -32,6 +32,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Allowance",
+            fields=[
+                ("key", models.CharField(max_length=400, primary_key=True, serialize=False)),
+                ("minute", models.BigIntegerField()),
+                ("spent", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Blob",
             fields=[
                 ("sha256", models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -54,6 +62,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="CacheEntry",
+            fields=[
+                ("cache_key", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("value", models.TextField()),
+                ("expires", models.DateTimeField(db_index=True)),
+            ],
+            options={
+                "verbose_name_plural": "cache entries",
+            },
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -68,6 +87,14 @@ class Migration(migrations.Migration):
             name="Heartbeat",
             fields=[
                 ("host", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Presence",
+            fields=[
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("lanes", models.JSONField(default=list)),
                 ("at", models.DateTimeField()),
             ],
         ),

@@ -1,1 +1,41 @@
-"""What operators look at."""
+"""What a server's processes tell each other. None of it is worth a backup."""
+
+from django.db import models
+
+
+class Presence(models.Model):
+    """When a worker, or the scheduler, was last heard from."""
+
+    SCHEDULER = "scheduler"
+
+    name = models.CharField(max_length=300, primary_key=True)  # a worker's is its host and process id
+    lanes = models.JSONField(default=list)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Allowance(models.Model):
+    """How often someone did a thing, in the last minute in which they did it."""
+
+    key = models.CharField(max_length=400, primary_key=True)
+    minute = models.BigIntegerField()
+    spent = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class CacheEntry(models.Model):
+    """The table of Django's database cache, as a model so that `migrate` makes it."""
+
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)
+
+    class Meta:
+        verbose_name_plural = "cache entries"
+
+    def __str__(self) -> str:
+        return self.cache_key

@@ -1,7 +1,5 @@
 """Every setting is an environment variable with the prefix `GALLEY_`. See docs/settings.md."""
 
-from typing import Any
-
 import django_stubs_ext
 
 from reviewapp.environment import fingerprint, stored_secret
@@ -10,6 +8,7 @@ from reviewapp.settings.api import *  # noqa: F403
 from reviewapp.settings.base import BASE, DATA_DIR, IS_HTTPS, PACKAGE_DIR, env
 from reviewapp.settings.base import BASE_URL as BASE_URL
 from reviewapp.settings.mail import *  # noqa: F403
+from reviewapp.settings.storage import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()
 
@@ -93,42 +92,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", "WARNING")},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
-}
-
-# Storage
-
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "galley.sqlite3"}
-}
-DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # SQLite has no row locks: the immediate transaction is the lock.
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
-
-CACHES = {
-    # Shared between processes: rate limits and the state of outside links.
-    "default": env.cache_url_config(url)
-    if (url := env.str("CACHE_URL", ""))
-    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "cache"},
-    # Private to a process, and keyed by all that a value depends on, so never stale.
-    "cards": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "LOCATION": "cards",
-        "TIMEOUT": 3600,
-        "OPTIONS": {"MAX_ENTRIES": 5000},
-    },
-    "diffs": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "LOCATION": "diffs",
-        "OPTIONS": {"MAX_ENTRIES": 30},
-    },
+    "filters": {"crashes": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR", "filters": ["crashes"]}},
 }
 
 # Security
@@ -167,7 +132,3 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_USER_DISPLAY = "reviewapp.web.auth.name_of"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_RATE_LIMITS = {"login": f"{LIMITS.sign_ins_per_minute}/m/ip"}
-
-# Worker
-
-BROKER_URL: str = env.str("BROKER_URL", "")

@@ -1,6 +1,7 @@
 """How a refusal is shown: as a problem, a fragment that stands where the action was, or a page."""
 
 import re
+import sys
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +10,17 @@ from django.template.loader import render_to_string
 
 from reviewapp.api.problems import problem
 from reviewapp.errors import Forbidden, NotFound, Refusal
+from reviewapp.outages import as_outage
 from reviewapp.web.visits import SignInNeeded, is_htmx
 
 WITHIN_A_REVIEW = re.compile(r"(/p/[\w-]+/\d+/).")
+
+
+class Fault(Refusal):
+    status = 500
+
+    def __init__(self) -> None:
+        super().__init__("server_error", "Something went wrong in Galley. The server's log has the details.")
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -34,10 +43,12 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    refusal = Refusal("server_error", "Something went wrong in Galley. The server's log has the details.")
-    refusal.status = 500
+    refusal = as_outage(sys.exception()) or Fault()
     if request.path.startswith("/api/"):
         return problem(refusal)
     # Without the request: finding its user needs the database, which may be what failed.
     template = "parts/refusal.html" if is_htmx(request) else "refusal.html"
-    return HttpResponse(render_to_string(template, {"refusal": refusal}), status=500)
+    response = HttpResponse(render_to_string(template, {"refusal": refusal}), status=refusal.status)
+    if seconds := refusal.details.get("retry_after"):
+        response["Retry-After"] = seconds
+    return response

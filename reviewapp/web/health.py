@@ -1,3 +1,6 @@
+"""What a load balancer or a supervisor asks."""
+
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
@@ -5,6 +8,25 @@ from reviewapp.queries.health import worker_is_up
 
 
 @require_safe
+def livez(request: HttpRequest) -> JsonResponse:
+    """Whether to restart this process. It touches nothing else, since a restart would not mend that."""
+    return JsonResponse({"web": "up"})
+
+
+@require_safe
+def readyz(request: HttpRequest) -> JsonResponse:
+    """Whether to send it requests. People can read and write while no worker runs."""
+    return _answer("database")
+
+
+@require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    is_up = worker_is_up()
-    return JsonResponse({"web": "up", "worker": "up" if is_up else "down"}, status=200 if is_up else 503)
+    return _answer("worker")
+
+
+def _answer(needed: str) -> JsonResponse:
+    try:
+        parts = {"database": "up", "worker": "up" if worker_is_up() else "down"}
+    except Error:
+        parts = {"database": "down", "worker": "unknown"}
+    return JsonResponse({"web": "up"} | parts, status=200 if parts[needed] == "up" else 503)

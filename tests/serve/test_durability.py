@@ -23,9 +23,8 @@ def post_office():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, post_office):
-    with Server(
-        tmp_path_factory.mktemp("server"), EMAIL_URL=f"smtp://127.0.0.1:{post_office.port}"
-    ) as server:
+    folder = tmp_path_factory.mktemp("server")
+    with Server(folder, stack="embedded", EMAIL_URL=f"smtp://127.0.0.1:{post_office.port}") as server:
         yield server
 
 

@@ -1,4 +1,6 @@
-ROUTES = {}
+from tests.web.routes import get
+
+ROUTES = {"livez": get("anyone"), "readyz": get("anyone")}
 BY_SECRET = set()
 
 

@@ -1,0 +1,18 @@
+import click
+
+from reviewapp.cli import services
+from reviewapp.cli.django_setup import prepare_service, use_django
+
+
+@click.command("worker")
+@click.option("--lanes", default="", help="Serve only these, such as network,git. The default is all.")
+def command(lanes: str) -> None:
+    """Run a worker alone."""
+    use_django()
+    from reviewapp.models import Job
+
+    chosen = lanes.replace(",", " ").split()
+    if unknown := [lane for lane in chosen if lane not in Job.Lane.values]:
+        raise click.UsageError(f"There is no lane {unknown[0]}. There are: {', '.join(Job.Lane.values)}.")
+    prepare_service()
+    services.worker("--lanes", ",".join(chosen)).take_over()

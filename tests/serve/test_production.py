@@ -1,0 +1,110 @@
+"""Separate services that share PostgreSQL and Redis, and no disk."""
+
+import signal
+import subprocess
+import time
+
+import httpx
+import pytest
+
+from tests.support import services
+from tests.support.server import Server, checked
+from tests.support.smtp import Smtp
+from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.skipif(not services.are_installed(), reason="PostgreSQL or Redis is missing.")
+
+
+@pytest.fixture(scope="module")
+def post_office():
+    smtp = Smtp().start()
+    yield smtp
+    smtp.stop()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, post_office):
+    folder, mail = tmp_path_factory.mktemp("server"), f"smtp://127.0.0.1:{post_office.port}"
+    with Server(
+        folder, stack="production", workers=["documents,network,quick", "mail"], EMAIL_URL=mail
+    ) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def api(server):
+    with server.api("writer@example.com") as api:
+        api.post("/projects", json={"slug": "docs"}).raise_for_status()
+        yield api
+
+
+def upload(api, **more):
+    body = {"files": [{"path": "README.md", "content": "It works accross clusters.\n"}], **more}
+    made = api.post("/projects/docs/reviews", json=body).raise_for_status()
+    return f"/projects/docs/reviews/{made.json()['number']}"
+
+
+def status(server, path):
+    return httpx.get(server.url + path, trust_env=False, timeout=30).status_code
+
+
+def test_a_lane_has_its_own_queue_and_waits_for_a_worker_that_serves_it(server, api, post_office):
+    server.kill("worker2")
+    assert checked(api, upload(api, reviewers=["first@example.com"]))["checks"]["state"] == "found"
+    broker = server.redis.connect()
+    assert broker.llen("mail") > 0
+    server.start_service("worker2")
+    post_office.wait("first@example.com", "asked you to review")
+    wait_for(lambda: broker.llen("mail") == broker.llen("documents") == 0)
+
+
+def test_work_goes_on_while_the_broker_hangs_and_messages_flow_again_after_it_is_wiped(server, api):
+    api.timeout = 5  # less than the wait for a socket
+    server.redis.process.send_signal(signal.SIGSTOP)
+    assert checked(api, upload(api))["checks"]["state"] == "found"
+    api.timeout = 60
+    server.redis.wipe()
+    assert checked(api, upload(api))["checks"]["state"] == "found"
+    server.redis.start()
+    since = time.time()
+
+    def has_swept():
+        with services.psycopg.connect(server.environment["GALLEY_DATABASE_URL"]) as database:
+            rows = database.execute("SELECT at FROM reviewapp_presence WHERE name = 'scheduler'")
+            return any(at.timestamp() > since for (at,) in rows)
+
+    wait_for(has_swept)
+
+
+def test_without_its_database_it_says_so_and_then_recovers(server, api):
+    server.postgres.crash()
+    answer = api.get("/projects")
+    assert (answer.status_code, answer.json()["code"]) == (503, "database_unavailable")
+    assert answer.headers["Retry-After"]
+    with httpx.Client(base_url=server.url, cookies={"sessionid": "a" * 32}, trust_env=False) as browser:
+        page, fragment = browser.get("/"), browser.get("/", headers={"HX-Request": "true"})
+    for each, is_whole in ((page, True), (fragment, False)):
+        assert (each.status_code, "<html" in each.text) == (503, is_whole)
+        assert "cannot use its database" in each.text
+    assert [status(server, path) for path in ("/livez", "/readyz", "/healthz")] == [200, 503, 503]
+    server.postgres.start()
+    assert checked(api, upload(api))["checks"]["state"] == "found"
+    assert [status(server, path) for path in ("/livez", "/readyz", "/healthz")] == [200, 200, 200]
+
+
+def test_a_service_refuses_settings_that_only_work_on_one_machine(server):
+    done = server.call("beat", SECRET_KEY="", BROKER_URL="")
+    assert done.returncode == 1
+    assert "Set GALLEY_SECRET_KEY" in done.stderr
+    assert "Set GALLEY_BROKER_URL" in done.stderr
+
+
+def test_a_service_waits_for_migrations_which_two_machines_may_start_at_once(server):
+    url = server.postgres.new_database()
+    assert "galley migrate" in server.call("worker", DATABASE_URL=url).stderr
+    settings = server.environment | {"GALLEY_DATABASE_URL": url}
+    both = [
+        subprocess.Popen([server.galley, "migrate"], env=settings | {"GALLEY_DATA_DIR": server.folder / name})
+        for name in ("one", "other")
+    ]
+    assert [process.wait() for process in both] == [0, 0]
