@@ -7,6 +7,7 @@ from django.db.models import Model, Q, QuerySet
 
 from reviewapp.errors import Forbidden, NotFound
 from reviewapp.models import Actor, Comment, CommentVersion, Finding, Membership, Project, Review, Thread
+from reviewapp.prepared import prepared
 
 M = TypeVar("M", bound=Model)
 
@@ -29,10 +30,14 @@ def level_of(actor: Actor | None, project: Project, review: Review | None = None
         if review and actor.guest_link.review_id == review.pk and actor.guest_link.is_live:
             return Level.GUEST
     elif actor:
-        roles = Membership.objects.filter(project=project, actor=actor).values_list("role", flat=True)
-        for role in roles:
+        for role in _roles(actor, project):
             return Level[role.upper()]
     return Level.READER if project.is_public else Level.NONE
+
+
+@prepared
+def _roles(actor: Actor, project: Project) -> QuerySet[Membership, str]:
+    return Membership.objects.filter(project=project, actor=actor).values_list("role", flat=True)
 
 
 def require(actor: Actor | None, need: Level, project: Project, review: Review | None = None) -> Level:
@@ -69,9 +74,16 @@ def members_for(actor: Actor | None, project: Project) -> QuerySet[Membership]:
 
 
 def review_and_level(actor: Actor | None, slug: str, number: int) -> tuple[Review, Level]:
-    reviews = Review.objects.select_related("project", "author", "newest")
-    review = one(reviews, "review", project__slug=slug, number=number)
-    return review, require(actor, Level.READER, review.project, review)
+    for review in _numbered(slug, number):
+        return review, require(actor, Level.READER, review.project, review)
+    raise NotFound("review")
+
+
+@prepared
+def _numbered(slug: str, number: int) -> QuerySet[Review]:
+    return Review.objects.select_related("project", "author", "newest").filter(
+        project__slug=slug, number=number
+    )
 
 
 def review_for(actor: Actor | None, slug: str, number: int) -> Review:

@@ -1,14 +1,16 @@
 """Runs a function in a process that can be killed.
 
-Parsers are quadratic on some input, and a thread cannot be stopped. The processes are kept, so that
-dictionaries and lexers are loaded once, and they end when their parent closes the pipe.
+Parsers are quadratic on some input, and a thread cannot be stopped. The processes are used again, so that
+dictionaries and lexers are loaded once. They end when their parent closes the pipe.
 """
 
+import bisect
 import contextlib
-import queue
 import signal
 import subprocess
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
@@ -20,6 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 START_SECONDS = 30
+IDLE_SECONDS = 30
 
 
 class TimedOut(Exception):
@@ -48,6 +51,16 @@ class Sandbox:
                 stdin=subprocess.DEVNULL,
             )
         self.receive(START_SECONDS)
+        self.worked, self.idle_since = 0.0, time.monotonic()
+
+    def call(self, seconds: float, *call: object) -> Any:
+        began = time.monotonic()
+        with contextlib.suppress(OSError):  # if it has just died, receiving says so
+            self.pipe.send((seconds, *call))
+        result = self.receive(seconds)
+        self.idle_since = time.monotonic()
+        self.worked += self.idle_since - began
+        return result
 
     def receive(self, seconds: float) -> Any:
         try:
@@ -66,31 +79,53 @@ class Sandbox:
 
 
 class Pool:
-    def __init__(self, size: int) -> None:
-        # Last in, first out: a second process starts only when the first is busy.
-        self.idle: queue.LifoQueue[Sandbox | None] = queue.LifoQueue()
-        for _ in range(size):
-            self.idle.put(None)
+    """At most `size` processes. Each holds up to 90 MiB, so idle ones end, but for the `kept` warmest."""
+
+    def __init__(self, size: int, idle_seconds: float = IDLE_SECONDS) -> None:
+        self.places, self.idle_seconds, self.kept = threading.Semaphore(size), idle_seconds, 0
+        self.lock = threading.Lock()
+        self.idle: list[Sandbox] = []  # the one that has worked longest, and so has loaded most, is last
+        self.reaper: threading.Timer | None = None
 
     def run(self, seconds: float, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function. A `RulesError` comes through as itself."""
-        if seconds <= 0:
+        if seconds <= 0 or not self.places.acquire(timeout=seconds):
             raise TimedOut
         try:
-            box = self.idle.get(timeout=seconds)
-        except queue.Empty:
-            raise TimedOut from None
-        try:
-            if box is None or box.process.poll() is not None:
-                box = Sandbox()
-            with contextlib.suppress(OSError):  # if it has just died, receiving says so
-                box.pipe.send((seconds, function, args, kwargs))
-            result = box.receive(seconds)
+            box = self._take()
+            result = box.call(seconds, function, args, kwargs)
+            with self.lock:
+                bisect.insort(self.idle, box, key=lambda each: each.worked)
+                self._reap_later()
         finally:
-            self.idle.put(box)
+            self.places.release()
         if isinstance(result, RulesError | Crashed):
             raise result
         return cast(T, result)
+
+    def _take(self) -> Sandbox:
+        with self.lock:
+            while self.idle:
+                box = self.idle.pop()
+                if box.process.poll() is None:
+                    return box
+                box.stop()
+        return Sandbox()
+
+    def _reap_later(self) -> None:
+        if self.reaper is None and len(self.idle) > self.kept:
+            self.reaper = threading.Timer(self.idle_seconds / 10, self._reap)
+            self.reaper.daemon = True
+            self.reaper.start()
+
+    def _reap(self) -> None:
+        with self.lock:
+            for box in self.idle[: -self.kept or None]:
+                if time.monotonic() - box.idle_since > self.idle_seconds:
+                    self.idle.remove(box)
+                    box.stop()
+            self.reaper = None
+            self._reap_later()
 
 
 def serve(pipe: "Connection[Any, Any]") -> None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db import transaction
+from django.db.models import F
+
 from reviewapp import jobs
 from reviewapp.access import Level
 from reviewapp.actions.accounts import bot
@@ -43,14 +46,13 @@ def restart_runs(revision: Revision, names: Sequence[str]) -> None:
 
 def start_run(run: CheckRun) -> bool:
     """False if there is nothing to do, because it has ended."""
-    with locked(run.revision.review):
-        run.refresh_from_db(fields=["state", "round"])
-        if run.state not in CheckRun.UNFINISHED:
-            return False
+    with transaction.atomic():
+        # This takes the review's lock and tells open pages. Its status cannot change.
+        Review.objects.filter(pk=run.revision.review_id).update(version=F("version") + 1)
+        # A run that was restarted since it was read has another job.
+        current = CheckRun.objects.filter(pk=run.pk, round=run.round, state__in=CheckRun.UNFINISHED)
         run.state = State.RUNNING
-        run.save(update_fields=["state"])
-        touch(run.revision.review)
-        return True
+        return bool(current.update(state=run.state))
 
 
 def end_run(run: CheckRun, findings: Sequence[Finding], *, seconds: float | None = None) -> None:
@@ -74,6 +76,10 @@ def end_run(run: CheckRun, findings: Sequence[Finding], *, seconds: float | None
 
 def _store(run: CheckRun, findings: Sequence[Finding]) -> None:
     """A finding that a re-run finds again keeps its id, and so its permalink."""
+    if not findings:
+        if run.round > 1:
+            run.findings.all().delete()
+        return
     dismissals = Dismissal.objects.filter(document__review=run.revision.review_id)
     dismissed = set(dismissals.values_list("document_id", "fingerprint"))
     known = {(f.file_id, f.rule, f.start, f.end): f.pk for f in run.findings.all()}

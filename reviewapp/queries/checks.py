@@ -1,10 +1,12 @@
 """Check runs and their findings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
 from reviewapp.models import CheckRun, Finding, Revision
+from reviewapp.prepared import prepared
 
 State = CheckRun.State
 
@@ -67,15 +69,25 @@ class Checks:
 
 
 def checks_of(revision: Revision) -> Checks:
+    return Checks([RunSummary(*row) for row in _counted_runs(revision)])
+
+
+@prepared
+def _counted_runs(revision: Revision) -> QuerySet[CheckRun, Any]:
     standing = Q(findings__is_dismissed=False)
     new = standing & Q(findings__is_new=True)
     rows = revision.check_runs.order_by("id").values_list("job", "state", "error")
-    counted = rows.annotate(
+    return rows.annotate(
         found=Count("findings", filter=standing),
         new=Count("findings", filter=new),
         errors=Count("findings", filter=new & Q(findings__severity="error")),
     )
-    return Checks([RunSummary(*row) for row in counted])
+
+
+@prepared
+def underlines(revision: Revision, document_id: int) -> QuerySet[Finding, Any]:
+    findings = Finding.objects.filter(run__revision=revision, file__document=document_id, is_dismissed=False)
+    return findings.order_by("start").values("id", "start", "end", "severity")
 
 
 def findings_of(revision: Revision) -> QuerySet[Finding]:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from reviewapp import compute, sandbox
 from reviewapp.errors import Conflict
 from reviewapp.models import Rendering, StoredFile
+from reviewapp.prepared import prepared
 from rules.document import Document
 from rules.errors import RulesError
 from rules.parsers import VERSION
@@ -35,13 +37,23 @@ def key_of(file: StoredFile) -> str:
 
 def stored_rendering(file: StoredFile) -> Rendering | None:
     """For a page, which needs only the HTML."""
-    return Rendering.objects.defer("packed", "anchors").filter(key=key_of(file)).first()
+    return next(iter(_for_page(key_of(file))), None)
+
+
+@prepared
+def _for_page(key: str) -> QuerySet[Rendering]:
+    return Rendering.objects.defer("packed", "anchors").filter(key=key)
+
+
+@prepared
+def _whole(key: str) -> QuerySet[Rendering]:
+    return Rendering.objects.filter(key=key)
 
 
 def rendering_of(file: StoredFile, *, on_worker: bool = False) -> Rendering:
     """The worker also stores a failure, so that a slow document is paid for once."""
-    if rendering := Rendering.objects.filter(key=key_of(file)).first():
-        return rendering
+    for stored in _whole(key_of(file)):
+        return stored
     limits = settings.LIMITS
     arguments = (file.text, file.path, file.syntax, limits.max_nesting)
     rendering = Rendering(key=key_of(file))

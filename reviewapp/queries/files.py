@@ -3,9 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from reviewapp.access import one
 from reviewapp.errors import NotFound
-from reviewapp.models import Actor, BaseFile, Project, Review, Revision, RevisionFile, ViewedMark
+from reviewapp.models import (
+    Actor,
+    BaseFile,
+    Project,
+    PublishedFile,
+    Review,
+    Revision,
+    RevisionFile,
+    ViewedMark,
+)
+from reviewapp.prepared import prepared
 from rules.config import Config
 from rules.errors import RulesError
 
@@ -20,11 +32,32 @@ def revision_of(review: Review, number: int | None) -> Revision:
     return one(review.revisions.all(), "revision", number=number)
 
 
+@prepared
+def revisions_of(review: Review) -> QuerySet[Revision]:
+    return review.revisions.select_related("author").order_by("-number")
+
+
+@prepared
+def files_of(revision: Revision) -> QuerySet[RevisionFile]:
+    return revision.files.all()
+
+
+@prepared
+def bases_of(revision: Revision) -> QuerySet[BaseFile]:
+    return revision.bases.all()
+
+
+@prepared
+def other_published_paths(project: Project, revision: Revision) -> QuerySet[PublishedFile, str]:
+    """Those that `revision` leaves alone."""
+    return project.published.exclude(path__in=revision.bases.values("path")).values_list("path", flat=True)
+
+
 def files_at(review: Review, number: int | None, *, base_of: int | None = None) -> Sequence[ReviewFile]:
     """Each revision has its own base. `BASE` is the newest's, unless `base_of` names another."""
     if number == BASE:
-        return list(revision_of(review, base_of).bases.all())
-    return list(revision_of(review, number).files.all())
+        return bases_of(revision_of(review, base_of))
+    return files_of(revision_of(review, number))
 
 
 def file_at(review: Review, number: int | None, path: str, *, base_of: int | None = None) -> ReviewFile:
@@ -97,19 +130,23 @@ def change_at(changes: Sequence[FileChange], path: str) -> FileChange:
 
 
 def viewed_by(actor: Actor | None, review: Review) -> Callable[[ReviewFile], bool]:
-    marks = (
-        ViewedMark.objects.filter(actor=actor, document__review=review)
-        if actor
-        else ViewedMark.objects.none()
-    )
-    viewed = set(marks.values_list("document_id", "blob_id"))
+    viewed = set(_viewed(actor, review) if actor else ())
     return lambda file: (file.document_id, file.blob_id) in viewed
+
+
+@prepared
+def _viewed(actor: Actor, review: Review) -> QuerySet[ViewedMark, tuple[int, str]]:
+    return ViewedMark.objects.filter(actor=actor, document__review=review).values_list(
+        "document_id", "blob_id"
+    )
 
 
 def known_paths(project: Project | None, review: Review | None = None) -> list[str]:
     """The paths that an upload may be a new version of."""
     if project is None:
         return []
-    reviews = [review] if review else project.reviews.filter(state__in=Review.ACTIVE)
-    proposed = RevisionFile.objects.filter(revision__in=[each.newest_id for each in reviews])
+    newest = (
+        [review.newest_id] if review else project.reviews.filter(state__in=Review.ACTIVE).values("newest")
+    )
+    proposed = RevisionFile.objects.filter(revision__in=newest)
     return [*project.published.values_list("path", flat=True), *proposed.values_list("path", flat=True)]

@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
 
 from reviewapp.access import projects_of
 from reviewapp.models import Actor, Invitation, Review, Reviewer, Subscription
+from reviewapp.prepared import prepared
 from reviewapp.queries.search import NEWEST_FIRST, matching
 
 Status = Review.Status
@@ -32,13 +34,22 @@ def reviews_of(actor: Actor) -> QuerySet[Review]:
 
 def turn_of(actor: Actor) -> Q:
     awaited = Reviewer.objects.filter(review=OuterRef("pk"), is_awaited=True)
-    invited = Invitation.live().filter(review=OuterRef("pk"))
+    invited = Invitation.objects.filter(review=OuterRef("pk"), ended_at=None, expires_at__gt=Now())
     assigned = Review.assignees.through.objects.filter(review=OuterRef("pk"), actor=actor)
     nobody_is_asked = Q(~Exists(awaited), ~Exists(invited), status=Status.AWAITING_REVIEW)
     authors_turn = Q(status__in=(Status.WORK_IN_PROGRESS, Status.AWAITING_RESPONSE, Status.AWAITING_MERGE))
     as_author = (Q(author=actor) | Q(Exists(assigned))) & (authors_turn | nobody_is_asked)
     as_reviewer = Q(Exists(awaited.filter(actor=actor)), state=Review.State.OPEN)
     return Q(project__archived_at=None) & (as_author | as_reviewer)
+
+
+def is_turn_of(actor: Actor, review: Review) -> bool:
+    return bool(_if_turn(actor, review))
+
+
+@prepared
+def _if_turn(actor: Actor, review: Review) -> QuerySet[Review, int]:
+    return Review.objects.filter(turn_of(actor), pk=review.pk).values_list("pk", flat=True)
 
 
 def sections(actor: Actor, projects: Collection[int] | None = None) -> dict[str, QuerySet[Review]]:

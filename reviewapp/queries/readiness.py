@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from reviewapp.models import Actor, Review, Reviewer, Verdict
+from reviewapp.prepared import prepared
 from reviewapp.queries.checks import Checks, checks_of, count_of, findings_of
 
 Status = Review.Status
@@ -18,6 +21,11 @@ class Blocker:
         return {"code": self.code, "detail": self.message}
 
 
+@prepared
+def _reviewers(review: Review) -> QuerySet[Reviewer]:
+    return review.reviewers.select_related("actor").order_by("id")
+
+
 class Readiness:
     def __init__(self, review: Review) -> None:
         self.review = review
@@ -29,7 +37,7 @@ class Readiness:
 
     @cached_property
     def reviewers(self) -> list[Reviewer]:
-        return list(self.review.reviewers.select_related("actor").order_by("id"))
+        return _reviewers(self.review)
 
     @property
     def approvers(self) -> list[Actor]:

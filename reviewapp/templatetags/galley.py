@@ -4,9 +4,11 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 
 from django import template
 from django.conf import settings
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -22,6 +24,13 @@ DIFF_TAGS = {"same": "span", "insert": "ins", "delete": "del"}
 
 
 @register.simple_tag
+@cache
+def static(path: str) -> str:
+    return staticfiles_storage.url(path)
+
+
+@register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html('<svg class="icon" aria-hidden="true"><use href="#i-{}"/></svg>', name)
 

@@ -1,11 +1,14 @@
 import os
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from reviewapp.sandbox import Crashed, Pool, TimedOut
 from rules.errors import RulesError
 from rules.text import decode
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture(scope="module")
@@ -34,3 +37,18 @@ def test_a_refusal_a_bug_and_a_death_are_told_apart(pool):
     with pytest.raises(Crashed, match="status 3") as death:
         pool.run(30, os._exit, 3)
     assert (bug.value.raised, death.value.raised) == (True, False)
+
+
+def test_idle_processes_end_but_for_the_warmest_that_are_kept():
+    pool = Pool(2, idle_seconds=0.1)
+    pool.kept = 1
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda seconds: pool.run(30, time.sleep, seconds), (0.5, 0.2)))
+    warmest = pool.run(30, os.getpid)
+    wait_for(lambda: len(pool.idle) == 1)
+    assert pool.run(30, os.getpid) == warmest
+
+    pool.kept = 0
+    pool.run(30, os.getpid)
+    wait_for(lambda: not pool.idle)
+    assert pool.run(30, os.getpid) != warmest
