@@ -1,11 +1,12 @@
 """Everything that a rule may look at."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, cast
 
 from rules.config import Config
 from rules.document import Document
+from rules.siblings.text import Sibling, Text
 
 T = TypeVar("T")
 
@@ -28,6 +29,14 @@ class Tree:
     manifests: Mapping[str, str] = field(default_factory=dict)  # such as pyproject.toml: the text, by path
 
 
+@dataclass(frozen=True, slots=True)
+class Template:
+    """The document that a project's others start from."""
+
+    path: str
+    document: Document
+
+
 @dataclass(frozen=True)
 class Context:
     document: Document
@@ -35,6 +44,9 @@ class Context:
     config: Config = field(default_factory=Config)
     tree: Tree = field(default_factory=Tree)
     outside: Mapping[str, LinkStatus] = field(default_factory=dict)  # empty when offline
+    template: Template | None = None
+    siblings: Sequence[Sibling] = ()  # the project's documents that share most with this one
+    text: Text | None = None  # this one as they are read, with its own history, if that is known
     _shared: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def shared(self, make: Callable[["Context"], T]) -> T:

@@ -3,19 +3,25 @@
 import re
 
 from rules.config import Config
-from rules.context import Context, Tree
+from rules.context import Context, Template, Tree
 from rules.engine import run_job
-from rules.parsers import parse
+from rules.parsers import parse, syntax_of
+from rules.siblings.reading import read
+from rules.siblings.text import Sibling
 
 
 def unmarked(marked):
     return re.sub("[⟦⟧]", "", marked)
 
 
-def context_for(marked, name="README.md", settings="", tree=None, outside=None):
+def context_for(marked, name="README.md", settings="", tree=None, outside=None, files=None):
+    """Of the `files` round it, TEMPLATE.md is the template, and the other documents are siblings."""
     config = Config.from_toml(settings) if isinstance(settings, str) else settings
     document = parse(unmarked(marked), name, config.flavour, html=False)
-    return Context(document, name, config, tree or Tree(), outside or {})
+    others = {path: parse(text, path) for path, text in (files or {}).items() if syntax_of(path)}
+    template = Template("TEMPLATE.md", others.pop("TEMPLATE.md")) if "TEMPLATE.md" in others else None
+    siblings = [Sibling(path, read(other, path)) for path, other in others.items()]
+    return Context(document, name, config, tree or Tree(), outside or {}, template, siblings)
 
 
 def findings_of(name, marked, *args, **kwargs):

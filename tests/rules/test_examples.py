@@ -23,7 +23,7 @@ def run(rule, text):
     tree = Tree(
         frozenset({"docs/setup.md", *rule.example_files}), complete=True, manifests=rule.example_files
     )
-    return findings_of(rule.id, text, rule.example_name, config, tree, OUTSIDE)
+    return findings_of(rule.id, text, rule.example_name, config, tree, OUTSIDE, rule.example_files)
 
 
 @every_rule

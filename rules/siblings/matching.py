@@ -1,0 +1,195 @@
+"""Finds a passage in another document. A span matches only through the sentences that it stands in."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from rules.diff.sequences import common, differences
+from rules.siblings.alignment import Alignment, Pair
+from rules.siblings.text import Kind, Sentence, Text, Word
+from rules.siblings.tokens import product_pattern
+
+SHORTEST = 4  # words; a sentence with fewer needs a neighbour that matches too
+FEWEST_PLAIN = 3  # of those, the ones that are not names
+FOR_ANY_NAME = 6  # plain words that must agree before a name other than the product's may differ
+FOR_REWORDING = 8  # and before other words may
+MOST_REWORDED = 0.2
+CLEARANCE = 2  # words that must agree between the span and a rewording
+MOST_SENTENCES = 100
+
+_MARK = re.compile(r"[^\w\s\"'>]")
+_NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})  # "t" is the end of "don't"
+
+
+class Agreement(NamedTuple):
+    """Words of two sentences that stand for each other."""
+
+    ours: range
+    theirs: range
+    is_other_name: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A span, and the sentences that it touches."""
+
+    text: Text
+    start: int
+    end: int
+    indexes: range
+
+    @property
+    def sentences(self) -> Sequence[Sentence]:
+        return self.text.sentences[self.indexes.start : self.indexes.stop]
+
+    @property
+    def lead(self) -> int:
+        """The sentence to search by: the longest."""
+        return max(self.indexes, key=lambda index: len(self.text.sentences[index].words))
+
+    @property
+    def keys(self) -> tuple[int, ...]:
+        return self.text.sentences[self.lead].keys
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    passage: Passage
+    start: int  # in the other document
+    end: int
+    alignment: Alignment
+
+
+def passage_at(text: Text, start: int, end: int) -> Passage | None:
+    """None if the span touches no words, or is too long to have a copy."""
+    opening, closing = (bisect_left, bisect_right) if start == end else (bisect_right, bisect_left)
+    first = opening(text.sentences, start, key=lambda sentence: sentence.end)
+    indexes = range(first, closing(text.sentences, end, key=lambda sentence: sentence.start))
+    return Passage(text, start, end, indexes) if 0 < len(indexes) <= MOST_SENTENCES else None
+
+
+def find(passage: Passage, other: Text, places: Mapping[int, Sequence[int]]) -> Iterator[Match]:
+    """Each place in `other` that has the passage, in order. `places` is its `places_by_key()`."""
+    before = passage.lead - passage.indexes.start
+    for index in sorted({index for key in passage.keys for index in places.get(key, ())}):
+        theirs = range(index - before, index - before + len(passage.indexes))
+        if (
+            theirs.start >= 0
+            and theirs.stop <= len(other.sentences)
+            and (match := _match(passage, other, theirs))
+        ):
+            yield match
+
+
+def is_short(*sentences: Sentence) -> bool:
+    words = [word for sentence in sentences for word in sentence.words]
+    plain = sum(word.kind == Kind.PLAIN and not word.text.isdigit() for word in words)
+    return len(words) < SHORTEST or plain < FEWEST_PLAIN
+
+
+def _match(passage: Passage, other: Text, indexes: range) -> Match | None:
+    ours, theirs = passage.sentences, other.sentences[indexes.start : indexes.stop]
+    if is_short(*ours) and not _has_neighbour(passage, other, indexes):
+        return None
+    words = []
+    for one, two in zip(ours, theirs, strict=True):
+        agreed = agreements(one, two)
+        is_other_code = one.is_code and _marks(passage.text, one) != _marks(other, two)
+        if is_other_code or not _holds(passage, one, two, agreed):
+            return None
+        words += [Pair(*_span(one, each.ours), *_span(two, each.theirs), True) for each in agreed]
+    bounds = Pair(ours[0].start, ours[-1].end, theirs[0].start, theirs[-1].end)
+    # What the span holds beyond its sentences, such as a space after them, counts if the other has it too.
+    before, after = (
+        passage.text.source[passage.start : bounds.start],
+        passage.text.source[bounds.end : passage.end],
+    )
+    if other.source.endswith(before, 0, bounds.other_start):
+        bounds = bounds._replace(
+            start=bounds.start - len(before), other_start=bounds.other_start - len(before)
+        )
+    if other.source.startswith(after, bounds.other_end):
+        bounds = bounds._replace(end=bounds.end + len(after), other_end=bounds.other_end + len(after))
+    alignment = Alignment(passage.text, other, bounds, words)
+    span = alignment.roughly(passage.start, passage.end)
+    return Match(passage, *span, alignment) if span else None
+
+
+def _marks(text: Text, line: Sentence) -> list[str]:
+    """In code they matter: `--size 2` is not `size=2`."""
+    code = product_pattern(text.product).sub("", text.source_of(line)).rstrip(" ,\\")
+    return _MARK.findall(code)
+
+
+def _has_neighbour(passage: Passage, other: Text, theirs: range) -> bool:
+    ours = passage.indexes
+    for at, other_at in (ours.start - 1, theirs.start - 1), (ours.stop, theirs.stop):
+        if 0 <= at < len(passage.text.sentences) and 0 <= other_at < len(other.sentences):
+            one, two = passage.text.sentences[at], other.sentences[other_at]
+            if not is_short(one, *passage.sentences) and _is_whole(one, two, agreements(one, two)):
+                return True
+    return False
+
+
+def agreements(one: Sentence, two: Sentence) -> list[Agreement]:
+    """The words that both have, and the names that stand in each other's place."""
+    if one.is_code != two.is_code:
+        return []
+    matches = common([word.text for word in one.words], [word.text for word in two.words])
+    agreed = [
+        Agreement(range(old, old + 1), range(new, new + 1))
+        for match in matches
+        for old, new in zip(range(match.old, match.old_end), range(match.new, match.new_end), strict=True)
+    ]
+    plain = sum(one.words[each.ours.start].kind == Kind.PLAIN for each in agreed)
+    for ours, theirs in differences(matches, len(one.words), len(two.words)):
+        old, new = one.words[ours.start : ours.stop], two.words[theirs.start : theirs.stop]
+        if _masked(old) == _masked(new):
+            agreed.append(Agreement(ours, theirs))
+        elif old and new and not one.is_code and all(word.kind != Kind.PLAIN for word in (*old, *new)):
+            has_product = any(word.kind == Kind.PRODUCT for word in (*old, *new))
+            if has_product or plain >= FOR_ANY_NAME:
+                agreed.append(Agreement(ours, theirs, is_other_name=True))
+    return sorted(agreed, key=lambda each: each.ours.start)
+
+
+def _masked(words: Sequence[Word]) -> list[str]:
+    return [masked for masked, _ in groupby(word.masked for word in words)]
+
+
+def _is_whole(one: Sentence, two: Sentence, agreed: Sequence[Agreement]) -> bool:
+    sizes = sum(len(each.ours) for each in agreed), sum(len(each.theirs) for each in agreed)
+    return sizes == (len(one.words), len(two.words))
+
+
+def _holds(passage: Passage, one: Sentence, two: Sentence, agreed: Sequence[Agreement]) -> bool:
+    """Whether the sentences are the same, or nearly so and not near the span."""
+    first = bisect_right(one.words, passage.start, key=lambda word: word.end)
+    last = bisect_left(one.words, passage.end, key=lambda word: word.start)
+    is_on_a_name = sum(word.kind == Kind.PLAIN for word in one.words[first:last]) < FEWEST_PLAIN
+    if is_on_a_name and any(
+        each.is_other_name and each.ours.start < last and first < each.ours.stop for each in agreed
+    ):
+        return False
+    if _is_whole(one, two, agreed):
+        return True
+    if one.is_code or len(agreed) < FOR_REWORDING:
+        return False
+    reworded, done = 0, Agreement(range(0), range(0))
+    for each in [*agreed, Agreement(range(len(one.words), 0), range(len(two.words), 0))]:
+        old, new = (
+            one.words[done.ours.stop : each.ours.start],
+            two.words[done.theirs.stop : each.theirs.start],
+        )
+        is_near = done.ours.stop < last + CLEARANCE and first - CLEARANCE < each.ours.start
+        if (old or new) and (is_near or any(word.text in _NEGATIONS for word in (*old, *new))):
+            return False
+        reworded, done = reworded + max(len(old), len(new)), each
+    return reworded <= MOST_REWORDED * max(len(one.words), len(two.words))
+
+
+def _span(sentence: Sentence, words: range) -> tuple[int, int]:
+    return sentence.words[words.start].start, sentence.words[words.stop - 1].end

@@ -1,0 +1,80 @@
+"""A document as sentences, which is how siblings are compared and stored."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import msgspec
+
+from rules.document import Syntax
+
+VERSION = 1  # of what `reading.read` gives, so that what was stored before a change is read again
+PRODUCT = "\ufffc"  # stands for the name of what a document is about
+
+
+class Kind(IntEnum):
+    PLAIN = 0
+    NAME = 1
+    PRODUCT = 2
+
+
+class Word(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    start: int  # in the source
+    end: int
+    text: str  # case-folded
+    masked: str  # with `PRODUCT` for the product's name, which may begin an identifier
+    kind: Kind
+
+
+class Former(msgspec.Struct, frozen=True, array_like=True):
+    """How a sentence read before an edit."""
+
+    source: str
+    keys: tuple[int, ...]
+
+
+class Sentence(msgspec.Struct, frozen=True, array_like=True):
+    """Also a heading, a table cell or a line of code. Its span takes in its markup."""
+
+    start: int
+    end: int
+    words: tuple[Word, ...]
+    is_code: bool = False
+    keys: tuple[int, ...] = ()  # a sentence that matches it has one of these too
+    formers: tuple[Former, ...] = ()
+
+    @property
+    def former_keys(self) -> set[int]:
+        return {key for former in self.formers for key in former.keys}
+
+
+class Text(msgspec.Struct, frozen=True, array_like=True):
+    source: str
+    syntax: Syntax
+    product: str  # as it is spelled, or empty
+    sentences: tuple[Sentence, ...]  # in the source's order
+
+    def source_of(self, sentence: Sentence) -> str:
+        return self.source[sentence.start : sentence.end]
+
+    def places_by_key(self) -> dict[int, list[int]]:
+        """The sentences that have each key, or once had it."""
+        places: dict[int, list[int]] = {}
+        for index, sentence in enumerate(self.sentences):
+            for key in sentence.former_keys.union(sentence.keys):
+                places.setdefault(key, []).append(index)
+        return places
+
+    def pack(self) -> bytes:
+        return msgspec.msgpack.encode(self)
+
+
+def unpack(packed: bytes) -> Text:
+    return msgspec.msgpack.decode(packed, type=Text)
+
+
+@dataclass(frozen=True, slots=True)
+class Sibling:
+    """Another document of the project."""
+
+    path: str
+    text: Text
