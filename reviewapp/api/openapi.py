@@ -8,7 +8,7 @@ from drf_spectacular.drainage import warn
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, OpenApiWebhook
 from rest_framework import serializers as s
 
 from reviewapp.api.base import Paging
@@ -27,6 +27,34 @@ REFUSALS = {
     413: "It is over a limit.",
     429: "There were too many calls.",
 }
+SIGNED_HEADERS = {
+    "webhook-id": "The same for each attempt at a message.",
+    "webhook-timestamp": "When this attempt was made, in Unix seconds.",
+    "webhook-signature": "One or two signatures, parted by a space.",
+}
+MESSAGE = OpenApiWebhook(
+    "event",
+    {
+        "post": {
+            "summary": "What a webhook receives, signed as Standard Webhooks specifies",
+            "parameters": [
+                {
+                    "name": name,
+                    "in": "header",
+                    "required": True,
+                    "description": text,
+                    "schema": {"type": "string"},
+                }
+                for name, text in SIGNED_HEADERS.items()
+            ],
+            "requestBody": {"content": {JSON: {"schema": {"$ref": "#/components/schemas/HookMessage"}}}},
+            "responses": {
+                "2XX": {"description": "It is delivered. Anything else is tried again."},
+                "410": {"description": "Galley switches the webhook off."},
+            },
+        }
+    },
+)
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]

@@ -8,7 +8,8 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.access import Level, level_of, members_for, one, require
+from reviewapp.access import Level, is_member, level_of, members_for, one, require
+from reviewapp.actions.accounts import rename
 from reviewapp.actions.check_settings import add_to_vocabulary, change_config
 from reviewapp.actions.members import add_member, remove_member, revoke_invitation
 from reviewapp.actions.projects import change_settings, create_project, set_archived
@@ -17,6 +18,7 @@ from reviewapp.api.base import Call, ProjectCall
 from reviewapp.api.config_shapes import CheckSettingsShape
 from reviewapp.api.fields import Input, Number, Text, texts
 from reviewapp.api.schema import documented
+from reviewapp.errors import Forbidden
 from reviewapp.models import Invitation, Role
 from reviewapp.serving import file_response
 from rules.config import Config
@@ -50,10 +52,23 @@ class Word(Input):
     word = Text()
 
 
+class AccountChanges(Input):
+    name = Text()
+
+
+class NameShape(s.Serializer[Any]):
+    name = s.CharField()
+
+
 class Me(Call):
     @documented("Get your account", gives=shapes.MeShape)
     def get(self, request: Request) -> Response:
         return Response(shapes.MeShape(self.actor).data)
+
+    @documented("Change your name", takes=AccountChanges, gives=shapes.MeShape)
+    def patch(self, request: Request) -> Response:
+        rename(self.actor, self.body(AccountChanges)["name"])
+        return self.get(request)
 
 
 class Projects(Call):
@@ -100,12 +115,40 @@ class CheckSettings(ProjectCall):
         change_config(self.project, lambda _: Config.from_dict(given), by=self.actor)
         return self.get(request)
 
+    @documented("Add to the check settings", takes=CheckSettingsShape, gives=CheckSettingsShape)
+    def patch(self, request: Request, **route: Any) -> Response:
+        """Words, levels and custom rules are laid over the present ones. The level `off` turns a rule off."""
+        given: Any = request.data
+        change_config(self.project, lambda config: config.merged(Config.from_dict(given)), by=self.actor)
+        return self.get(request)
+
 
 class Vocabulary(ProjectCall):
     @documented("Add a word to the vocabulary", takes=Word, gives=CheckSettingsShape, status=201)
     def post(self, request: Request, **route: Any) -> Response:
         add_to_vocabulary(self.project, self.body(Word)["word"], by=self.actor)
         return Response(self.project.check_settings, 201)
+
+
+class History(ProjectCall):
+    @documented("List a project's events", lists=shapes.EventShape)
+    def get(self, request: Request, **route: Any) -> Response:
+        """Changes of members and settings, for members only."""
+        if not is_member(self.actor, self.project):
+            raise Forbidden("role_needed", "Only members can see the project's history.")
+        return self.page(self.project.events.filter(review=None).select_related("actor"), shapes.EventShape)
+
+
+class Labels(ProjectCall):
+    @documented("List labels", lists=NameShape)
+    def get(self, request: Request, **route: Any) -> Response:
+        return self.page(self.project.labels.all(), NameShape)
+
+
+class Milestones(ProjectCall):
+    @documented("List milestones", lists=NameShape)
+    def get(self, request: Request, **route: Any) -> Response:
+        return self.page(self.project.milestones.all(), NameShape)
 
 
 class Members(ProjectCall):

@@ -10,6 +10,8 @@ from rest_framework.response import Response
 from reviewapp.access import Level, is_member, one, require
 from reviewapp.actions import guests, merging, reviewers, reviews, triage
 from reviewapp.actions.events import permit, refuse_archived
+from reviewapp.actions.proposals import propose_change
+from reviewapp.actions.sample import open_sample
 from reviewapp.actions.submissions import submit
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall, ReviewCall
@@ -47,7 +49,7 @@ class ReviewChanges(Input):
 
 
 class ReviewFilters(Input):
-    q = Text(default="", help_text="Words that must all be in its title, description, files or comments.")
+    q = Text(default="", help_text="Each word must start one in the title, description, files or comments.")
     state = Text(default="", help_text="`draft`, `open`, `merged` or `closed`.")
     label = Text(default="", help_text="A label or a status.")
     author = Text(default="", help_text="A handle.")
@@ -85,6 +87,15 @@ class Switch(Input):
     subscribed = s.BooleanField()
 
 
+class Proposal(Input):
+    path = Text(help_text="Of a published file.")
+
+
+class Tick(Input):
+    index = Number(help_text="Of a box in the description, from 0.")
+    done = s.BooleanField()
+
+
 class BlockerShape(s.Serializer[Any]):
     code = s.CharField()
     detail = s.CharField()
@@ -101,14 +112,15 @@ class Inbox(Call):
         given = self.query(InboxQuery)
         section = given.pop("section")
         found = inbox.reviews_of(self.actor) if section == "all" else inbox.sections(self.actor)[section]
-        found = found.filter(project__in=self.projects())
-        return self.page(inbox.listed(inbox.narrowed(found, given)), shapes.ListedReviewShape)
+        projects = list(self.projects().values_list("pk", flat=True))
+        found = found.filter(project__in=projects)
+        return self.page(inbox.listed(inbox.narrowed(found, given, projects)), shapes.ListedReviewShape)
 
 
 class Reviews(ProjectCall):
     @documented("List reviews", query=ReviewFilters, lists=shapes.ListedReviewShape)
     def get(self, request: Request, **route: Any) -> Response:
-        found = inbox.narrowed(self.project.reviews.all(), self.query(ReviewFilters))
+        found = inbox.narrowed(self.project.reviews.all(), self.query(ReviewFilters), [self.project.pk])
         return self.page(inbox.listed(found).order_by("-number"), shapes.ListedReviewShape)
 
     @documented(
@@ -135,6 +147,20 @@ class Reviews(ProjectCall):
             return Response(shapes.ReviewShape(review).data, 201)
 
         return once(request, given, uploads, act)
+
+
+class Proposals(ProjectCall):
+    @documented("Propose a change", takes=Proposal, gives=shapes.ReviewShape, status=201)
+    def post(self, request: Request, **route: Any) -> Response:
+        """It opens a draft review that holds a published file."""
+        review = propose_change(self.project, self.body(Proposal)["path"], by=self.actor)
+        return Response(shapes.ReviewShape(review).data, 201)
+
+
+class Sample(Call):
+    @documented("Open a sample review, in a project of its own", gives=shapes.ReviewShape, status=201)
+    def post(self, request: Request) -> Response:
+        return Response(shapes.ReviewShape(open_sample(by=self.actor)).data, 201)
 
 
 class OneReview(ReviewCall):
@@ -166,6 +192,14 @@ class OneReview(ReviewCall):
                 case "locked":
                     triage.set_locked(review, value, by=by)
         return self.get(request)
+
+
+class Tasks(ReviewCall):
+    @documented("Tick a task, or clear it", takes=Tick, gives=shapes.ReviewShape)
+    def patch(self, request: Request, **route: Any) -> Response:
+        given = self.body(Tick)
+        reviews.set_task(self.review, given["index"], given["done"], by=self.actor)
+        return Response(shapes.ReviewShape(self.review).data)
 
 
 class Events(ReviewCall):

@@ -22,6 +22,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "TAGS": [{"name": name} for name in ("Projects", "Reviews", "Revisions", "Threads", "Checks")],
+    "WEBHOOKS": ["reviewapp.api.openapi.MESSAGE"],
     "COMPONENT_SPLIT_REQUEST": True,
     "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATION_PARAMETERS": False,

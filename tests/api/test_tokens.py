@@ -53,3 +53,34 @@ def test_an_upload_with_a_key_happens_once(team):
     assert again.json() == first.json()
     assert (upload("Two.").status_code, upload("One.", team.owner).json()["number"]) == (422, 2)
     assert len(team.writer.list(f"{PROJECT}/reviews")) == 2
+
+
+def mint(person, status=201, **scope):
+    """From then on, `person` uses the new token."""
+    made = person.post("/tokens", status, name="Script", **scope)
+    if "token" in made:
+        person.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {made['token']}"
+    return made
+
+
+def test_a_token_makes_lists_and_revokes_tokens(team):
+    made = mint(team.writer)
+    listed = team.writer.list("/tokens")
+    assert [token["name"] for token in listed] == ["Tests", "Script"]
+    assert made["token"] not in str(listed)
+    team.writer.delete(f"/tokens/{made['id']}")
+    team.writer.get("/me", 401)
+
+
+def test_a_token_cannot_make_a_wider_one(team):
+    mint(team.reader, read_only=True)
+    assert mint(team.reader, 403)["code"] == "token_scope"
+
+    mint(team.writer, project="docs")
+    assert mint(team.writer, 403)["code"] == "token_scope"
+    assert [token["project"] for token in team.writer.list("/tokens")] == ["docs"]
+
+    mint(team.owner, days=7)
+    assert [mint(team.owner, 403, days=days)["code"] for days in (None, 8)] == ["token_scope"] * 2
+    assert mint(team.owner, days=6)["expires_at"]
+    mint(team.outsider, 404, project="docs")

@@ -20,6 +20,10 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
         return None
 
+    def do_POST(self):
+        self.server.posted.append((dict(self.headers), self.rfile.read(int(self.headers["Content-Length"]))))
+        self.do_GET()
+
     def log_message(self, *arguments):
         pass
 
@@ -27,7 +31,7 @@ class Handler(BaseHTTPRequestHandler):
 class WebServer(ThreadingHTTPServer):
     def __init__(self, address="127.0.0.1"):
         super().__init__((address, 0), Handler)
-        self.answers, self.asked = {}, []
+        self.answers, self.asked, self.posted = {}, [], []
         self.url = f"http://{address}:{self.server_port}"
 
     def __enter__(self):

@@ -1,7 +1,34 @@
 """Which webhooks hear of an event."""
 
-from reviewapp.models import Event
+from typing import Any
+
+from reviewapp import jobs
+from reviewapp.models import Comment, Event, Job, Thread
+from reviewapp.models.webhooks import HookDelivery, Webhook
+from reviewapp.notify.webhooks.payloads import event_payload
+from reviewapp.notify.webhooks.topics import topic_of, type_of
 
 
 def owe_hooks(event: Event) -> None:
     """In the event's own transaction."""
+    type = type_of(event.kind)
+    active = Webhook.objects.filter(project=event.project_id, is_active=True)
+    hearing = [hook for hook in active if not hook.events or {type, topic_of(type)} & set(hook.events)]
+    if hearing and not _is_pending(event):
+        payload = event_payload(event)
+        for hook in hearing:
+            owe(hook, type=type, payload=payload)
+
+
+def owe(hook: Webhook, **message: Any) -> HookDelivery:
+    delivery = hook.deliveries.create(**message)
+    jobs.enqueue(Job.Kind.HOOK, delivery.pk)
+    return delivery
+
+
+def _is_pending(event: Event) -> bool:
+    """By the rows, since the event's own objects may date from before they were published."""
+    return (
+        Thread.objects.filter(pk=event.thread_id, is_pending=True).exists()
+        or Comment.objects.filter(pk=event.comment_id, is_pending=True).exists()
+    )

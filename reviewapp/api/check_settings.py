@@ -1,0 +1,100 @@
+"""A project's rules: importing, exporting, trying and removing them."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reviewapp import cleaning, compute
+from reviewapp.access import Level, require
+from reviewapp.actions.check_settings import change_config, import_config
+from reviewapp.api.base import ProjectCall
+from reviewapp.api.config_shapes import TeamRuleShape
+from reviewapp.api.fields import Input, Text
+from reviewapp.api.schema import Bytes, documented
+from reviewapp.api.shapes import TrialFindingShape
+from reviewapp.errors import NotFound
+from reviewapp.queries.documents import in_request
+from reviewapp.serving import named_response
+from reviewapp.sources.settings_files import texts_by_name
+from rules.config import FILE_NAME, Config
+from rules.custom import read_rule
+
+
+@extend_schema_field(TeamRuleShape)
+class RuleTable(s.DictField):
+    """Left as it is, for `read_rule` to check."""
+
+
+class SettingsFiles(Input):
+    files = s.ListField(child=s.FileField(allow_empty_file=True), help_text="Known by their names.")
+
+
+class RuleTrial(Input):
+    rule = RuleTable()
+    sample = Text(help_text="Markdown to try it on.")
+
+
+class ImportedShape(s.Serializer[Any]):
+    imported = s.ListField(child=s.CharField())
+    skipped = s.ListField(child=s.CharField())
+
+
+class TrialShape(s.Serializer[Any]):
+    findings = TrialFindingShape(many=True)
+
+
+class BuiltInRuleShape(s.Serializer[Any]):
+    id = s.CharField()
+    job = s.CharField()
+    summary = s.CharField()
+    chosen = s.CharField(help_text="The level that is set for this rule, if any.")
+    default = s.CharField(help_text="The level that it has otherwise.")
+
+
+class Export(ProjectCall):
+    @documented("Export the check settings, as galley.toml", gives=Bytes(["application/toml"]))
+    def get(self, request: Request, **route: Any) -> HttpResponse:
+        return named_response(self.project.config.to_toml().encode(), "application/toml", FILE_NAME)
+
+
+class Import(ProjectCall):
+    @documented("Import check settings", takes=SettingsFiles, gives=ImportedShape)
+    def post(self, request: Request, **route: Any) -> Response:
+        """A galley.toml, or other tools' settings, are added to the project's."""
+        texts = texts_by_name(self.body(SettingsFiles)["files"])
+        return Response(ImportedShape(import_config(self.project, texts, by=self.actor)).data)
+
+
+class Trial(ProjectCall):
+    @documented("Try a rule, without saving it", takes=RuleTrial, gives=TrialShape)
+    def post(self, request: Request, **route: Any) -> Response:
+        require(self.actor, Level.OWNER, self.project)
+        given = self.body(RuleTrial)
+        sample = cleaning.exact(given["sample"], "sample")
+        findings = in_request(compute.try_rule, read_rule(given["rule"], "rule"), sample)
+        return Response(TrialShape({"findings": findings}).data)
+
+
+class Rules(ProjectCall):
+    @documented("List the built-in rules, with their levels", lists=BuiltInRuleShape)
+    def get(self, request: Request, **route: Any) -> Response:
+        require(self.actor, Level.OWNER, self.project)
+        return self.page(in_request(compute.rule_table, self.project.config), BuiltInRuleShape)
+
+
+class OneTeamRule(ProjectCall):
+    @documented("Remove a custom rule, by its name")
+    def delete(self, request: Request, id: str, **route: Any) -> Response:
+        def without(config: Config) -> Config:
+            kept = tuple(rule for rule in config.custom if rule.name != id)
+            if kept == config.custom:
+                raise NotFound("rule")
+            return replace(config, custom=kept)
+
+        change_config(self.project, without, by=self.actor)
+        return Response(status=204)

@@ -1,0 +1,114 @@
+"""How things look rendered, saved or not. Relative links are left as they were written."""
+
+from typing import Any
+
+from rest_framework import serializers as s
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reviewapp import cleaning
+from reviewapp.access import Level
+from reviewapp.actions.events import permit
+from reviewapp.api.base import ReviewCall
+from reviewapp.api.diff_shapes import PieceShape
+from reviewapp.api.fields import Input, Number, Text
+from reviewapp.api.revisions import AtRevision
+from reviewapp.api.schema import documented
+from reviewapp.api.shapes import TrialFindingShape
+from reviewapp.errors import Conflict, Invalid
+from reviewapp.queries.changes import page_diff_of
+from reviewapp.queries.documents import document_of, rendering_of
+from reviewapp.queries.files import ReviewFile, change_at, changes_between, file_at, files_at
+from reviewapp.queries.markup import mark_up
+from reviewapp.queries.previews import preview_of
+from reviewapp.queries.suggestions import edit_diff
+from reviewapp.sources.uploads import check_size
+
+
+class PageQuery(AtRevision):
+    since = Number(default=None, help_text="Marks the changes since this revision. 0 is the base.")
+
+
+class DraftComment(Input):
+    body = Text()
+
+
+class DraftSuggestion(AtRevision):
+    path = Text()
+    start = Number()
+    end = Number()
+    suggestion = Text()
+
+
+class DraftFile(Input):
+    path = Text()
+    content = Text()
+
+
+class RenderedShape(s.Serializer[Any]):
+    html = s.CharField(help_text="Sanitised.")
+
+
+class RenderedFileShape(RenderedShape):
+    findings = TrialFindingShape(many=True)
+
+
+class EditShape(s.Serializer[Any]):
+    pieces = PieceShape(many=True, help_text="Repairs to the markup too. Empty if nothing would change.")
+
+
+class OnePage(ReviewCall):
+    @documented("Get a rendered page", query=PageQuery, gives=RenderedShape)
+    def get(self, request: Request, path: str, **route: Any) -> Response:
+        """Each piece of text carries its span in the source, as `data-s` and `data-e`."""
+        given = self.query(PageQuery)
+        if given["since"] is not None:
+            old = files_at(self.review, given["since"], base_of=given["revision"])
+            change = change_at(changes_between(old, files_at(self.review, given["revision"])), path)
+            _refuse_other_files(change.file)
+            return Response(RenderedShape(page_diff_of(change)).data)
+        file = file_at(self.review, given["revision"], path)
+        _refuse_other_files(file)
+        rendering = rendering_of(file)
+        if rendering.error:
+            raise Conflict("not_rendered", rendering.error)
+        return Response(RenderedShape(rendering).data)
+
+
+class CommentPreview(ReviewCall):
+    @documented("Preview a comment", takes=DraftComment, gives=RenderedShape)
+    def post(self, request: Request, **route: Any) -> Response:
+        permit(self.review, self.actor, Level.GUEST)
+        body = cleaning.prose(self.body(DraftComment)["body"], "comment")
+        return Response(RenderedShape(mark_up(body, self.review)).data)
+
+
+class SuggestionPreview(ReviewCall):
+    @documented("Preview a suggestion", takes=DraftSuggestion, gives=EditShape)
+    def post(self, request: Request, **route: Any) -> Response:
+        permit(self.review, self.actor, Level.GUEST)
+        given = self.body(DraftSuggestion)
+        file = file_at(self.review, given["revision"], given["path"])
+        if not given["start"] <= given["end"] <= len(file.text):
+            raise Invalid("bad_span", f"The span must run forwards, and end by {len(file.text)}.")
+        suggestion = cleaning.exact(given["suggestion"], "suggestion").replace("\r\n", "\n")
+        diff = edit_diff(document_of(file), given["start"], given["end"], suggestion)
+        return Response({"pieces": [{"op": op, "text": text} for op, text in diff]})
+
+
+class FilePreview(ReviewCall):
+    @documented("Preview an edited file", takes=DraftFile, gives=RenderedFileShape)
+    def post(self, request: Request, **route: Any) -> Response:
+        """Links are checked only once it is saved."""
+        permit(self.review, self.actor, Level.WRITER)
+        given = self.body(DraftFile)
+        file = file_at(self.review, None, given["path"])
+        _refuse_other_files(file)
+        check_size(file.path, len(cleaning.utf8(given["content"], "file")))
+        html, findings = preview_of(self.review, file, given["content"])
+        return Response(RenderedFileShape({"html": html, "findings": findings}).data)
+
+
+def _refuse_other_files(file: ReviewFile) -> None:
+    if not file.syntax:
+        raise Invalid("not_a_document", f"{file.path} is not a document, so it has no page.")

@@ -1,0 +1,8 @@
+// While a delivery is due, its outcome is fetched without a reload.
+
+import { findAll } from "./dom.js";
+import { refresh } from "./live.js";
+
+const isDue = (delivery) => new Date(delivery.dataset.due) <= Date.now();
+
+setInterval(() => !document.hidden && findAll("[data-due]").some(isDue) && refresh(), 1500);
