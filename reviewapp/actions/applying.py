@@ -12,6 +12,7 @@ from reviewapp.actions.comments import card_changed
 from reviewapp.actions.drafts import Draft
 from reviewapp.actions.events import Kind, permit, record, refuse_ended, writing
 from reviewapp.actions.placements import place_threads, shift_at
+from reviewapp.actions.rule_making import count_replacements
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.models import Actor, Comment, Placement, Review, Revision, RevisionFile, Thread
 from reviewapp.queries.checks import count_of, findings_of
@@ -63,6 +64,13 @@ def apply(review: Review, batch: Batch, *, by: Actor, message: str = "") -> Revi
             co_authors=[comment.author for comment in comments],
             edits={file.document_id: edits for file, edits in planned.edits.items()},
         )
+        # One that was undone and is applied again is not a new case.
+        first_times = (
+            (each.comment.thread, each.text)
+            for each in planned.wanted
+            if each.comment and not each.comment.applied_in_id
+        )
+        count_replacements(review.project, first_times)
         _settle(revision, planned, comments)
         return revision
 

@@ -846,6 +846,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("key", models.CharField(max_length=500)),
                 ("old", models.CharField(max_length=100)),
                 ("new", models.CharField(blank=True, max_length=100)),
                 ("times", models.PositiveIntegerField(default=0)),
@@ -1785,7 +1786,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="replacement",
-            constraint=models.UniqueConstraint(fields=("project", "old", "new"), name="one_replacement"),
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_replacement"),
         ),
         migrations.AddConstraint(
             model_name="publishedfile",

@@ -22,6 +22,7 @@ class Replacement(models.Model):
     """How often suggestions have put the same words for the same words."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="replacements")
+    key = models.CharField(max_length=500)  # see `Swap.key`
     old = models.CharField(max_length=100)
     new = models.CharField(max_length=100, blank=True)
     times = models.PositiveIntegerField(default=0)
@@ -29,7 +30,7 @@ class Replacement(models.Model):
     is_settled = models.BooleanField(default=False)  # it became a rule, or the offer was declined
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "old", "new"], name="one_replacement")]
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_replacement")]
 
     def __str__(self) -> str:
         return f"{self.old} → {self.new}"

@@ -11,6 +11,7 @@ from reviewapp.access import Level, require
 from reviewapp.actions.check_settings import change_config, import_config
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.queries.documents import in_request
+from reviewapp.queries.rule_making import offers_in
 from reviewapp.serving import named_response
 from reviewapp.sources.uploads import check_size, examine
 from reviewapp.web.visits import ProjectVisit, action, page
@@ -26,7 +27,11 @@ TARGETS = {"github": "GitHub", "pypi": "PyPI", "mkdocs": "MkDocs"}
 def checks(visit: ProjectVisit) -> HttpResponse:
     require(visit.by, Level.OWNER, visit.project)
     config = visit.project.config
-    context = {"config": config, "rules": in_request(compute.rule_table, config)}
+    context = {
+        "config": config,
+        "rules": in_request(compute.rule_table, config),
+        "offers": offers_in(visit.project),
+    }
     return visit.render("project/checks.html", tab="checks", levels=LEVELS, targets=TARGETS, **context)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.db.models import BooleanField, Exists, ExpressionWrapper
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
 
@@ -13,11 +14,13 @@ from reviewapp.access import one
 from reviewapp.actions.placements import place_threads
 from reviewapp.errors import NotFound
 from reviewapp.models import Actor, BaseFile, Review, Revision, RevisionFile
+from reviewapp.models.feedback import Replacement
 from reviewapp.queries.checks import Checks, checks_of
 from reviewapp.queries.feedback import State, states_of
 from reviewapp.queries.files import BASE, FileChange, change_at, changes_between, revision_of, viewed_by
 from reviewapp.queries.inbox import turn_of
 from reviewapp.queries.readiness import Readiness
+from reviewapp.queries.rule_making import offers_in, repeated
 from reviewapp.queries.threads import FILTERS, Pin, pins_at, unsent_count
 from reviewapp.web.links import link, raw_link
 from reviewapp.web.visits import ReviewVisit
@@ -152,9 +155,22 @@ class Frame:
         return unsent_count(self.review, self.visit.actor)
 
     @cached_property
+    def _prompts(self) -> dict[str, Any]:
+        """What the page asks of this person, in one query."""
+        if self.visit.actor is None:
+            return {}
+        is_turn = ExpressionWrapper(turn_of(self.visit.actor), BooleanField())
+        has_offers = Exists(repeated().filter(thread__review=self.review))
+        return dict(Review.objects.values(is_turn=is_turn, has_offers=has_offers).get(pk=self.review.pk))
+
+    @property
     def is_your_turn(self) -> bool:
-        actor = self.visit.actor
-        return bool(actor and Review.objects.filter(turn_of(actor), pk=self.review.pk).exists())
+        return bool(self._prompts.get("is_turn"))
+
+    @property
+    def rule_offers(self) -> list[Replacement]:
+        is_worth_asking = self.visit.can_write and self._prompts["has_offers"]
+        return offers_in(self.review.project, self.review) if is_worth_asking else []
 
     @property
     def has_patch(self) -> bool:

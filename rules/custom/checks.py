@@ -17,7 +17,7 @@ from rules.registry import Rule
 # One search is linear, but a pattern can be made to read the whole text again for each match.
 MAX_MATCHES = 500
 
-_GROUP = re.compile(r"\$(\d)")
+_GROUP = re.compile(r"\$(\d)|\\([|$])")  # or a mark that is meant as itself
 _CHOICE = re.compile(r"(?<!\\)\|")
 
 
@@ -65,7 +65,7 @@ def _replacements(rule: Substitute, phrases: Phrases, found: str) -> list[str]:
     values = dict(enumerate((found, *groups)))
     pattern, template = rule.swap[index]
     choices = [
-        _GROUP.sub(lambda group: values.get(int(group[1]), ""), choice.replace(r"\|", "|"))
+        _GROUP.sub(lambda group: group[2] or values.get(int(group[1]), ""), choice)
         for choice in _CHOICE.split(template)
     ]
     # A capital that only starts the sentence is kept, unless capitals are what the rule is about.

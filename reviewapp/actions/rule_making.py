@@ -1,0 +1,47 @@
+"""Makes a project's rule of a thread, and notices replacements that keep being made."""
+
+from collections.abc import Iterable
+
+from reviewapp.access import Level
+from reviewapp.actions.check_settings import change_config
+from reviewapp.actions.events import Kind, locked, record, writing_project
+from reviewapp.models import Actor, Project, Review, Thread
+from reviewapp.models.feedback import Replacement
+from reviewapp.queries.rule_making import chosen_swap, rule_for, swap_of
+from rules.config import Config
+from rules.custom import CustomRule
+
+
+def make_rule(
+    review: Review, thread: Thread, *, by: Actor, old: str | None = None, new: str | None = None
+) -> CustomRule:
+    """It only warns, so a writer may add it, as they may a word to the vocabulary."""
+    project = review.project
+    with writing_project(project, by, Level.WRITER):
+        swap = chosen_swap(thread, old, new)
+        rule = rule_for(review, thread, swap)
+        change_config(project, lambda config: config.merged(Config(custom=(rule,))), by=by, need=Level.WRITER)
+        with locked(review):
+            record(review, Kind.RULE_MADE, by=by, thread=thread, data={"name": rule.name})
+        project.replacements.filter(key=swap.key).update(is_settled=True)
+    return rule
+
+
+def decline_offer(project: Project, offer: Replacement, *, by: Actor) -> None:
+    with writing_project(project, by, Level.WRITER):
+        offer.is_settled = True
+        offer.save(update_fields=["is_settled"])
+
+
+def count_replacements(project: Project, applied: Iterable[tuple[Thread, str]]) -> None:
+    """As part of applying. Rows are locked in the order of their keys, so two reviews cannot deadlock."""
+    swaps = [(swap_of(thread, text), thread) for thread, text in applied]
+    for swap, thread in sorted(swaps, key=lambda each: each[0].key):
+        if not swap.key:
+            continue
+        rows, words = Replacement.objects.select_for_update(), {"old": swap.old, "new": swap.new}
+        row, _ = rows.get_or_create(project=project, key=swap.key, defaults=words)
+        if (row.old, row.new) != (swap.old, swap.new):  # only what changes is common to them all
+            row.old, row.new = swap.narrowed().old, swap.narrowed().new
+        row.times, row.thread = row.times + 1, thread
+        row.save()
