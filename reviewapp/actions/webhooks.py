@@ -85,16 +85,16 @@ def remove_webhook(hook: Webhook, *, by: Actor) -> None:
 
 def ping(hook: Webhook, *, by: Actor) -> HookDelivery:
     """It goes to a webhook that is off too, to try its receiver before switching it on."""
+    rates.spend("pings and redeliveries", by.pk, BY_HAND_PER_MINUTE)
     with _writing(hook, by):
-        rates.spend("pings and redeliveries", by.pk, BY_HAND_PER_MINUTE)
         return owe(hook, type=PING, payload=ping_payload(hook.project, by))
 
 
 def redeliver(delivery: HookDelivery, *, by: Actor) -> HookDelivery:
+    rates.spend("pings and redeliveries", by.pk, BY_HAND_PER_MINUTE)
     with _writing(delivery.webhook, by):
         if not delivery.webhook.is_active:
             raise Conflict("webhook_off", "This webhook is off. Switch it on first.")
-        rates.spend("pings and redeliveries", by.pk, BY_HAND_PER_MINUTE)
         message = {name: getattr(delivery, name) for name in ("message_id", "type", "payload")}
         return owe(delivery.webhook, **message)
 
