@@ -51,12 +51,17 @@ def reply(
 
 def add_comment(review: Review, thread: Thread, comment: Comment) -> None:
     """As part of an action that holds the review's lock."""
+    marked = store_comment(review, thread, comment)
+    if not comment.is_pending:
+        _announce(review, comment, marked)
+
+
+def store_comment(review: Review, thread: Thread, comment: Comment) -> Marked:
     marked = mark_up(comment.body, review)
     comment.thread, comment.html = thread, marked.html
     comment.save()
     card_changed(thread.pk)
-    if not comment.is_pending:
-        _announce(review, comment, marked)
+    return marked
 
 
 def send_now(review: Review, comment: Comment, *, by: Actor) -> None:
@@ -137,6 +142,7 @@ def delete_comment(review: Review, comment: Comment, *, by: Actor) -> None:
         card_changed(thread.pk)
         left = list(thread.comments.filter(is_deleted=False))
         if not left:
+            card_changed(*thread.copies.values_list("pk", flat=True))
             thread.delete()
         elif all(each.is_pending for each in left):  # it is unsent again, and so a secret
             Thread.objects.filter(pk=thread.pk).update(

@@ -276,6 +276,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "origin",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="reviewapp.thread",
+                    ),
+                ),
+                (
                     "resolved_by",
                     models.ForeignKey(
                         null=True,

@@ -27,6 +27,8 @@ class Thread(models.Model):
     after = models.TextField(blank=True)
     section = models.TextField(blank=True)
 
+    # The thread that it is a copy of. A copy of a copy names the first.
+    origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
     is_pending = models.BooleanField(default=False)
     resolved_by = models.ForeignKey(Actor, models.PROTECT, null=True, related_name="+")
     version = models.PositiveIntegerField(default=0)  # counts every change to what its card shows

@@ -28,6 +28,7 @@ class Pin(NamedTuple):
     start: int | None
     end: int | None
     text: str
+    is_claim: bool
 
 
 def pins_at(review: Review, revision: Revision, actor: Actor | None) -> list[Pin]:
@@ -39,14 +40,14 @@ def pins_at(review: Review, revision: Revision, actor: Actor | None) -> list[Pin
         path_now=Subquery(files.values("path")),
     ).values_list(
         *("id", "version", "author_id", "document_id", "resolved_by_id", "start", "path_now"),
-        *("at__state", "at__start", "at__end", "at__text"),
+        *("at__state", "at__start", "at__end", "at__text", "claim"),
     )
     pins = []
-    for id, version, author, document, resolver, origin, path, state, start, end, text in rows:
+    for id, version, author, document, resolver, origin, path, state, start, end, text, claim in rows:
         if origin is None:
             state = "same" if path or document is None else "lost"
         placement = (state or "pending", start, end, text or "")
-        pins.append(Pin(id, version, author, document, path or "", bool(resolver), *placement))
+        pins.append(Pin(id, version, author, document, path or "", bool(resolver), *placement, bool(claim)))
     return pins
 
 
@@ -56,8 +57,10 @@ def filtered(pins: Sequence[Pin], show: str, actor: Actor | None) -> list[Pin]:
         author = Actor.objects.filter(handle=show[1:]).values_list("pk", flat=True).first()
         return [pin for pin in pins if pin.author_id == author]
     match show:
-        case "open" | "resolved":
-            return [pin for pin in pins if pin.is_resolved == (show == "resolved")]
+        case "open":
+            return [pin for pin in pins if not pin.is_resolved or (pin.is_claim and pin.state != "lost")]
+        case "resolved":
+            return [pin for pin in pins if pin.is_resolved]
         case "lost":
             return [pin for pin in pins if pin.state == "lost" and not pin.is_resolved]
         case "mine":
@@ -99,6 +102,8 @@ def discussions(review: Review, pins: Sequence[Pin], actor: Actor | None) -> lis
     for reaction in Reaction.objects.filter(comment__thread__in=ids).select_related("actor"):
         reactions[reaction.comment_id].setdefault(reaction.emoji, []).append(reaction.actor)
     comments = Comment.objects.filter(published_or_own(actor), thread__in=ids)
+    if any(pin.is_claim for pin in pins):
+        comments = comments.select_related("thread__claim__evidence", "thread__claim__changed")
     found: dict[int, Discussion] = {}
     for comment in comments.select_related("author", "applied_in", "thread__resolved_by"):
         if comment.thread_id not in found:

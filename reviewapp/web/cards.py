@@ -24,7 +24,12 @@ MENU = (
 
 def cards_of(visit: ReviewVisit, pins: Sequence[Pin], *, with_quote: bool = False) -> dict[int, SafeString]:
     cache, actor = caches["cards"], visit.actor
-    shared = {"base": visit.review.url, "can_discuss": visit.can_discuss, "with_quote": with_quote}
+    shared = {
+        "base": visit.review.url,
+        "can_discuss": visit.can_discuss,
+        "can_triage": visit.can_triage,
+        "with_quote": with_quote,
+    }
     prefix = ":".join(map(str, [actor and actor.pk, visit.can_revise, *shared.values()]))
     keys = {pin.id: f"{prefix}:{pin.id}:{pin.version}:{hash(pin)}" for pin in pins}
     cached = cache.get_many(keys.values())
@@ -44,12 +49,15 @@ def _card(visit: ReviewVisit, discussion: Discussion, with_quote: bool) -> dict[
     thread, pin, base = discussion.thread, discussion.pin, visit.review.url
     suggestion, is_applicable = discussion.suggestion, discussion.is_applicable
     wording = (suggestion and suggestion.suggestion) or ""
+    state = "resolved" if pin.is_resolved else "unsent" if thread.is_pending else "open"
     return {
         "id": str(pin.id),
         "url": f"{base}threads/{pin.id}",
         "thread": thread,
         "pin": pin,
-        "classes": "resolved" if pin.is_resolved else "unsent" if thread.is_pending else "open",
+        "classes": f"{state} claim" if pin.is_claim else state,
+        "claim": thread.claim if pin.is_claim else None,
+        "is_copy": thread.origin_id is not None,
         "span": "" if pin.start is None else mark_safe(f' data-start="{pin.start}" data-end="{pin.end}"'),
         "shows_place": with_quote or pin.state != "same" or pin.start is None,
         "notes": [(n.comment, _byline(n.comment, base), n.reactions, _is_plain(n)) for n in discussion.notes],
