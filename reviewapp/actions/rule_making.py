@@ -41,7 +41,8 @@ def count_replacements(project: Project, applied: Iterable[tuple[Thread, str]]) 
             continue
         rows, words = Replacement.objects.select_for_update(), {"old": swap.old, "new": swap.new}
         row, _ = rows.get_or_create(project=project, key=swap.key, defaults=words)
-        if (row.old, row.new) != (swap.old, swap.new):  # only what changes is common to them all
-            row.old, row.new = swap.narrowed().old, swap.narrowed().new
+        if row.old.lower() not in swap.old.lower():  # the offer names what all of them have in common
+            common = swap if swap.old.lower() in row.old.lower() else swap.narrowed()
+            row.old, row.new = common.old, common.new
         row.times, row.thread = row.times + 1, thread
         row.save()

@@ -37,6 +37,18 @@ def rows(*arguments, **kwargs):
     return json.loads(check(*arguments, "--format", "json", **kwargs).stdout)
 
 
+def test_a_readme_is_held_against_its_repository():
+    write("pyproject.toml", '[project]\nname = "tidewatch"\nrequires-python = ">=3.11"\n')
+    write("tools/deep/run.py", "")
+    write("README.md", "It needs Python 3.8+.\n\n```sh\npython tools/deep/run.py\npython tools/run.py\n```\n")
+    found = [(row["rule"], row["fixes"]) for row in rows("README.md")]
+    assert found == [("evidence.python_version", ["3.11"]), ("evidence.file", ["tools/deep/run.py"])]
+    Path(".git").rmdir()
+    assert len(rows("README.md")) == 2
+    Path("pyproject.toml").unlink()
+    assert rows("README.md") == []
+
+
 def test_json():
     write("a.md", "\ufeff🚀\u2028\x0c\r\n## Usage\r\n\r\n🚀 [Run it](#usge)")
     assert rows("a.md", "--config", str(write("quiet.toml", "[rules]\nhygiene = 'off'"))) == [

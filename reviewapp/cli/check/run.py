@@ -24,7 +24,7 @@ from reviewapp.cli.files import (
     write_atomically,
 )
 from reviewapp.limits import Limits
-from rules.context import Context, LinkStatus
+from rules.context import LinkStatus
 from rules.document import Document
 from rules.engine import outside_links, run_all
 from rules.errors import RulesError
@@ -138,9 +138,7 @@ class Checker:
     def _check(self, source: Source, outside: Mapping[str, LinkStatus]) -> Report:
         decoded = self._read(source)
         text = self._fix(source, decoded) if self.options.fix or self.options.diff else decoded.text
-        config, document = self.workspace.config(source.file), self._parse(source, text)
-        tree = self.workspace.tree(source.file, document, config.flavour)
-        context = Context(document, self.workspace.name_in_tree(source.file), config, tree, outside)
+        context = self.workspace.context(source.file, self._parse(source, text), outside)
         return Report.of(source.name, text, run_all(context), was_fixed=text != decoded.text)
 
     def _fix(self, source: Source, decoded: Decoded) -> str:

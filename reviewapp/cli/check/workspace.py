@@ -2,16 +2,20 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from reviewapp.cli.check.repository import repository_tree
 from reviewapp.cli.files import read_settings, read_text
 from reviewapp.limits import Limits
+from rules.checks.evidence.checkout import is_about_the_repository
+from rules.checks.evidence.manifests import NAMES
 from rules.checks.links.targets import candidates, local_links
 from rules.config import FILE_NAME, Config
-from rules.context import Tree
+from rules.context import Context, LinkStatus, Tree
 from rules.document import Document, Flavour
 from rules.errors import RulesError
 from rules.parsers import parse, syntax_of
@@ -35,6 +39,7 @@ class Workspace:
         self._listing = cache(_listing)
         self._anchors = cache(self._read_anchors)
         self._verdict = cache(_verdict)
+        self._repository_tree = cache(repository_tree)
 
     def config(self, file: Path) -> Config:
         settings = self._settings_file(file)
@@ -67,7 +72,25 @@ class Workspace:
     def name_in_tree(self, file: Path) -> str:
         return file.relative_to(self._root(file)).as_posix()
 
-    def tree(self, file: Path, document: Document, flavour: Flavour) -> Tree:
+    def context(self, file: Path, document: Document, outside: Mapping[str, LinkStatus]) -> Context:
+        config = self.config(file)
+        tree = self._linked_tree(file, document, config.flavour)
+        if whole := self._repository(file):
+            tree = replace(tree, paths=tree.paths | whole.paths, manifests=whole.manifests)
+        else:
+            config = config.merged(Config(rules={"evidence": "off"}))
+        return Context(document, self.name_in_tree(file), config, tree, outside)
+
+    def _repository(self, file: Path) -> Tree | None:
+        """For a README in a checkout, or beside a manifest. A lone one has nothing to be held against."""
+        top = _up_to_repository(file.parent)[-1]
+        if is_about_the_repository(file.name) and any(
+            os.path.lexists(top / name) for name in (".git", *NAMES)
+        ):
+            return self._repository_tree(top, self._root(file), self.limits.max_document_bytes)
+        return None
+
+    def _linked_tree(self, file: Path, document: Document, flavour: Flavour) -> Tree:
         """Only the folders that the document's links lead to are read."""
         root, name = self._root(file), self.name_in_tree(file)
         paths, anchors = {name}, {}
