@@ -14,6 +14,7 @@ class Limits:
     max_image_bytes: int = 10 * MIB
     max_revision_bytes: int = 50 * MIB
     max_revision_files: int = 500
+    max_clone_bytes: int = 200 * MIB
     max_comment_bytes: int = 64 * KIB
     max_nesting: int = 100
     max_redirects: int = 5
@@ -21,6 +22,7 @@ class Limits:
     render_seconds: int = 30
     request_seconds: int = 10
     fetch_seconds: int = 10
+    git_seconds: int = 120
     uploads_per_minute: int = 120
     api_calls_per_minute: int = 1200
     sign_ins_per_minute: int = 30

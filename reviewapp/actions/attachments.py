@@ -19,9 +19,9 @@ SIGNATURES = {
 
 
 def attach_image(review: Review, data: bytes, *, by: Actor) -> Attachment:
+    rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
     with writing(review, by, Level.GUEST) as level:
         refuse_locked(review, level)
-        rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
         for content_type, (offset, signature) in SIGNATURES.items():
             if data.startswith(signature, offset):
                 check_size(content_type.replace("/", "."), len(data))

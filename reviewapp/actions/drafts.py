@@ -22,6 +22,7 @@ from reviewapp.models import (
     StoredFile,
     Verdict,
 )
+from reviewapp.models.git import RemoteFile
 from reviewapp.queries.files import config_with
 from reviewapp.sources import uploads
 from reviewapp.sources.uploads import Upload
@@ -35,6 +36,12 @@ def store_blob(data: bytes) -> str:
     sha256 = hashlib.sha256(data).hexdigest()
     Blob.objects.bulk_create([Blob(sha256=sha256, data=data)], ignore_conflicts=True)
     return sha256
+
+
+def stored(upload: Upload) -> dict[str, Any]:
+    """The fields of a row that holds this file."""
+    blob_id = store_blob(upload.data)
+    return {"path": upload.path, "blob_id": blob_id, "size": len(upload.data), "encoding": upload.encoding}
 
 
 def ask_to_prepare(revision: Revision) -> None:
@@ -65,19 +72,21 @@ class Draft:
 
     def set_base(self, document_id: int, file: StoredFile | None) -> None:
         if file:
-            self.bases[document_id] = BaseFile(document_id=document_id, **file.content)
+            is_from_git = isinstance(file, BaseFile) and file.is_from_git
+            self.bases[document_id] = BaseFile(
+                document_id=document_id, is_from_git=is_from_git, **file.content
+            )
         else:
             self.bases.pop(document_id, None)
 
-    def put(self, upload: Upload) -> None:
+    def put_base(self, document_id: int, upload: Upload) -> None:
+        """A file as it was before a commit or a pull request."""
+        self.bases[document_id] = BaseFile(document_id=document_id, is_from_git=True, **stored(upload))
+
+    def put(self, upload: Upload, document_id: int | None = None) -> None:
         known = self.files.get(upload.path)
-        self.files[upload.path] = RevisionFile(
-            document_id=known.document_id if known else self._document_for(upload.path),
-            path=upload.path,
-            blob_id=store_blob(upload.data),
-            size=len(upload.data),
-            encoding=upload.encoding,
-        )
+        id = known.document_id if known else document_id or self._document_for(upload.path)
+        self.files[upload.path] = RevisionFile(document_id=id, **stored(upload))
 
     def put_sent(self, upload: Upload, by: Actor) -> None:
         """Put a file that came from outside, and note that these are the bytes that `by` has."""
@@ -106,7 +115,9 @@ class Draft:
 
     def withdraw(self, path: str) -> None:
         """Take a file out of the review, and leave its published version as it is."""
-        self.set_base(self._deleted_at(path) or self.delete(path).document_id, None)
+        id = self._deleted_at(path) or self.delete(path).document_id
+        self.set_base(id, None)
+        RemoteFile.objects.filter(document=id).update(is_withdrawn=True)
 
     def rename(self, renames: Mapping[str, str]) -> None:
         moving = {new: self.delete(old) for old, new in renames.items()}  # all at once, so names can swap
@@ -156,6 +167,7 @@ class Draft:
         BaseFile.objects.bulk_create(self.bases.values())
         CheckRun.objects.bulk_create(CheckRun(revision=revision, job=job) for job in JOBS)
         jobs.enqueue(Job.Kind.PREPARE, revision.pk)
+        jobs.enqueue(Job.Kind.INDEX, revision.pk)
         review.newest = revision
         if origin in (Revision.Origin.UPLOAD, Revision.Origin.URL, Revision.Origin.EDIT):
             review.last_writer = by
@@ -184,7 +196,7 @@ class Draft:
             if clash := next((folder for folder in folders if folder in self.files), None):
                 raise Invalid("bad_path", f"{clash} cannot be both a file and a folder.")
         flavour = config_with(self.review.project.config, files).flavour
-        for file in files:
+        for file in (*files, *(base for base in self.bases.values() if base.is_from_git)):
             file.syntax = (file.encoding and syntax_of(file.path, flavour)) or ""
         if not (self.bases or any(file.syntax for file in files)):  # with a base, it may only delete
             message = "A review needs a document: Markdown (.md), reStructuredText (.rst) or text (.txt)."

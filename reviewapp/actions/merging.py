@@ -9,8 +9,9 @@ from reviewapp import cleaning, jobs
 from reviewapp.access import Level
 from reviewapp.actions.drafts import Draft, store_blob
 from reviewapp.actions.events import Kind, locked, permit, record, refuse_ended, refuse_stale, touch, writing
+from reviewapp.actions.pushing import push_on_merge
 from reviewapp.errors import Conflict, Forbidden
-from reviewapp.models import Actor, Job, Project, PublishedFile, Review, Revision, RevisionFile
+from reviewapp.models import Actor, Job, Project, Review, Revision, RevisionFile
 from reviewapp.queries.merging import Landing, conflict_blockers, landings, merge_message
 from reviewapp.queries.readiness import Readiness
 from rules.text import encode
@@ -41,15 +42,17 @@ def merge_review(
             review.state, review.merge_queued_by = Review.State.MERGED, None
             review.merge_message = merge_message(review, readiness, message)
             record(review, Kind.MERGED, by=by, revision=review.head, data={"number": review.head.number})
+            push_on_merge(review, message, by=by)
 
 
 def _publish(review: Review, found: list[Landing]) -> None:
-    changed = [landing for landing in found if landing.change.status != "unchanged"]
-    PublishedFile.objects.filter(pk__in=[each.published.pk for each in changed if each.published]).delete()
+    changed = [landing for landing in found if landing.change.status != "unchanged" or landing.is_from_git]
+    paths = {file.path for each in changed for file in (each.change.old, each.change.new) if file}
+    review.project.published.filter(path__in=paths).delete()
     for landing in changed:
         if landing.change.new:
             review.project.published.create(review=review, **_landed(landing))
-    paths = {file.path for each in changed for file in (each.change.old, each.change.new) if file}
+    jobs.enqueue(Job.Kind.INDEX, review.head.pk)
     others = review.project.reviews.filter(state__in=Review.ACTIVE).exclude(pk=review.pk)
     sharing = others.filter(Q(newest__files__path__in=paths) | Q(newest__bases__path__in=paths))
     for id in sharing.values_list("pk", flat=True).distinct():

@@ -1,11 +1,12 @@
 """Opening a review, its title and description, and its state short of a merge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pyromark
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from reviewapp import cleaning, jobs, rates
 from reviewapp.access import Level
@@ -17,6 +18,7 @@ from reviewapp.actions.references import note_references
 from reviewapp.actions.reviewers import request_default_reviewers, request_review
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.models import Actor, Job, Project, Review, Revision
+from reviewapp.models.git import Link
 from reviewapp.queries.files import tree_order
 from reviewapp.queries.markup import mark_up
 from reviewapp.sources.uploads import Upload, distinct
@@ -38,12 +40,17 @@ def open_review(
     reviewers: Sequence[str] = (),
     source_url: str = "",
     message: str = "",
+    fill: Callable[[Draft], None] | None = None,
 ) -> Review:
-    """With no description, it gets the project's template."""
+    """With no description, it gets the project's template. `fill` puts in the files of a repository.
+
+    Otherwise, with a `source_url`, the last upload came from there, and the review can sync with it.
+    """
+    fetched = uploads[-1] if source_url and not fill else None
     uploads, message = distinct(uploads), cleaning.prose(message, "message")
     title = cleaning.name(title.strip() or default_title(uploads), "title", LONGEST_TITLE)
+    rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
     with writing_project(project, by, Level.WRITER):
-        rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
         project.last_number += 1
         project.save(update_fields=["last_number"])
         text = (
@@ -58,6 +65,10 @@ def open_review(
         first = Draft(review)
         for upload in uploads:
             first.put_sent(upload, by)
+        if fill:
+            fill(first)
+        if fetched:
+            _link_file(first, fetched, source_url, by)
         origin = Revision.Origin.URL if source_url else Revision.Origin.UPLOAD
         revision = first.commit(origin, by=by, message=message, source_url=source_url)
         record(review, Kind.OPENED, by=by, revision=revision, mentioned=marked.mentioned)
@@ -67,6 +78,21 @@ def open_review(
             request_review(review, email, by=by)
         request_default_reviewers(review, by=by)
     return review
+
+
+def _link_file(draft: Draft, upload: Upload, address: str, by: Actor) -> None:
+    link = draft.review.project.links.create(
+        review=draft.review,
+        actor=by,
+        address=address,
+        kind=Link.Kind.FILE,
+        path=upload.path,
+        options={} if upload.encoding.startswith("utf") else {"encoding": upload.encoding},
+        state=Link.State.SYNCED,
+        synced_at=timezone.now(),
+    )
+    file = draft.files[upload.path]
+    link.files.create(document_id=file.document_id, **file.content)
 
 
 @transaction.atomic

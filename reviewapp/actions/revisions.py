@@ -1,8 +1,9 @@
 """New revisions that people make: by upload, in the editor, or from an earlier one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache, partial
 
 from django.conf import settings
 
@@ -57,16 +58,25 @@ def upload_revision(
     if not (changes.uploads or changes.delete or changes.rename or changes.withdraw):
         raise Invalid("no_files", "Add a file, paste some text or give an address.")
     uploads, message = distinct(changes.uploads), cleaning.prose(message, "message")
+    permit(review, by, Level.WRITER)
+    rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
+    join = cache(partial(in_request, compute.merge_preferring_upload))
+    _with_galley_edits(
+        Draft(review), uploads, galley_edits, by, join
+    )  # slow and remembered, so before the lock
     with writing(review, by, Level.WRITER):
         refuse_ended(review)
         refuse_stale(review, seen)
-        rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
         draft = Draft(review)
         draft.rename({clean_path(old): clean_path(new) for old, new in changes.rename.items()})
         for path in dict.fromkeys(changes.withdraw):
             draft.withdraw(clean_path(path))
         _delete(draft, [clean_path(path) for path in changes.delete], uploads)
-        merged = _with_galley_edits(draft, uploads, galley_edits, by)
+        merged = _with_galley_edits(draft, uploads, galley_edits, by, join)
+        if merged and galley_edits == GalleyEdits.REFUSE:
+            undone = [upload.path for upload in merged]
+            why = f"This would undo edits that were made in Galley to {', '.join(undone)}."
+            raise Conflict("would_undo_edits", why, paths=undone)
         for upload in uploads:
             draft.put_sent(upload, by)
         for upload in merged:
@@ -92,7 +102,7 @@ def _delete(draft: Draft, paths: list[str], uploads: Sequence[Upload]) -> None:
 
 
 def _with_galley_edits(
-    draft: Draft, uploads: Sequence[Upload], policy: GalleyEdits, by: Actor
+    draft: Draft, uploads: Sequence[Upload], policy: GalleyEdits, by: Actor, join: Callable[..., str]
 ) -> list[Upload]:
     """Those of `uploads` that lack edits made in Galley, with the edits merged in."""
     if policy == GalleyEdits.OVERWRITE:
@@ -102,13 +112,9 @@ def _with_galley_edits(
         current = draft.files.get(upload.path)
         if current and upload.encoding and (last := _as_last_sent(current, by)) is not None:
             text = upload.text
-            merged = in_request(compute.merge_preferring_upload, last, current.text, text)
+            merged = join(last, current.text, text)
             if merged != text:
                 mended.append(examine(upload.path, encode(merged, upload.encoding), upload.encoding))
-    if mended and policy == GalleyEdits.REFUSE:
-        undone = [upload.path for upload in mended]
-        message = f"This would undo edits that were made in Galley to {', '.join(undone)}."
-        raise Conflict("would_undo_edits", message, paths=undone)
     return mended
 
 
@@ -132,6 +138,9 @@ def save_edit(
     if not opened.encoding:
         raise Invalid("not_text", f"{path} is an image, and cannot be edited here.")
     text = in_request(keep_line_ends, opened.text, typed)
+    join = cache(partial(in_request, merge, opened.text, text))
+    for newest in review.head.files.filter(document=opened.document_id).exclude(blob=opened.blob_id):
+        join(newest.text)  # slow and remembered, so before the lock
     with writing(review, by, Level.WRITER):
         refuse_ended(review)
         draft = Draft(review)
@@ -141,7 +150,7 @@ def save_edit(
         if current is None:
             raise Conflict("file_deleted", f"Someone deleted {path} while you were editing it.")
         if current.blob_id != opened.blob_id:
-            merged = in_request(merge, opened.text, text, current.text)
+            merged = join(current.text)
             if merged.conflicts:
                 raise Conflict(
                     "edit_conflict",

@@ -84,21 +84,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Heartbeat",
-            fields=[
-                ("host", models.CharField(max_length=255, primary_key=True, serialize=False)),
-                ("at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Presence",
-            fields=[
-                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ("lanes", models.JSONField(default=list)),
-                ("at", models.DateTimeField()),
-            ],
-        ),
-        migrations.CreateModel(
             name="Project",
             fields=[
                 (
@@ -122,6 +107,71 @@ class Migration(migrations.Migration):
                 ("optional_jobs", models.JSONField(blank=True, default=list)),
                 ("threads_must_be_resolved", models.BooleanField(default=False)),
                 ("sign_off_required", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.TextField()),
+                ("options", models.JSONField(default=dict)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("file", "File"),
+                            ("branch", "Branch"),
+                            ("snapshot", "Snapshot"),
+                            ("commit", "Commit"),
+                            ("pull", "Pull"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("forge", models.CharField(blank=True, max_length=10)),
+                ("remote", models.TextField(blank=True)),
+                ("ref", models.TextField(blank=True)),
+                ("path", models.TextField(blank=True)),
+                ("branch", models.TextField(blank=True)),
+                ("fork", models.TextField(blank=True)),
+                ("commit", models.CharField(blank=True, max_length=64)),
+                ("notes", models.JSONField(default=list)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("fetching", "Fetching"),
+                            ("synced", "Synced"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("progress", models.CharField(blank=True, max_length=100)),
+                ("error_code", models.CharField(blank=True, max_length=40)),
+                ("error", models.TextField(blank=True)),
+                ("synced_at", models.DateTimeField(null=True)),
+                ("sync_minutes", models.PositiveIntegerField(default=0)),
+                ("next_sync_at", models.DateTimeField(db_index=True, null=True)),
+                ("reported_status", models.TextField(blank=True)),
+                ("reported_summary", models.TextField(blank=True)),
+                ("summary_id", models.BigIntegerField(null=True)),
+                ("report_error", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Presence",
+            fields=[
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("lanes", models.JSONField(default=list)),
+                ("at", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -207,6 +257,7 @@ class Migration(migrations.Migration):
                             ("edit", "Edit"),
                             ("restore", "Restore"),
                             ("catch_up", "Catch Up"),
+                            ("sync", "Sync"),
                         ],
                         max_length=10,
                     ),
@@ -451,6 +502,62 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="GitSettings",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="git_settings",
+                        serialize=False,
+                        to="reviewapp.project",
+                    ),
+                ),
+                ("push_on_merge", models.BooleanField(default=False)),
+                ("hook_secret", models.TextField(blank=True)),
+            ],
+            options={
+                "verbose_name_plural": "Git settings",
+            },
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("is_read_only", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="GuestLink",
             fields=[
                 (
@@ -659,7 +766,7 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Milestone",
+            name="Label",
             fields=[
                 (
                     "id",
@@ -672,7 +779,7 @@ class Migration(migrations.Migration):
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="milestones",
+                        related_name="labels",
                         to="reviewapp.project",
                     ),
                 ),
@@ -680,6 +787,39 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["name"],
             },
+        ),
+        migrations.CreateModel(
+            name="LinkTree",
+            fields=[
+                (
+                    "link",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="tree",
+                        serialize=False,
+                        to="reviewapp.link",
+                    ),
+                ),
+                ("paths", models.JSONField(default=list)),
+                ("unlike_base", models.JSONField(default=list)),
+                ("anchors", models.JSONField(default=dict)),
+                ("manifests", models.JSONField(default=dict)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="actor",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+            ),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="links", to="reviewapp.project"
+            ),
         ),
         migrations.CreateModel(
             name="Membership",
@@ -721,7 +861,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Label",
+            name="Milestone",
             fields=[
                 (
                     "id",
@@ -734,49 +874,13 @@ class Migration(migrations.Migration):
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="labels",
+                        related_name="milestones",
                         to="reviewapp.project",
                     ),
                 ),
             ],
             options={
                 "ordering": ["name"],
-            },
-        ),
-        migrations.CreateModel(
-            name="ApiToken",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                ("digest", models.CharField(max_length=64, unique=True)),
-                ("is_read_only", models.BooleanField(default=False)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("expires_at", models.DateTimeField(null=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tokens",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviewapp.project",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -845,6 +949,43 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="RemoteFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(max_length=500)),
+                ("size", models.PositiveIntegerField()),
+                ("encoding", models.CharField(blank=True, max_length=20)),
+                ("syntax", models.CharField(blank=True, max_length=10)),
+                ("is_withdrawn", models.BooleanField(default=False)),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.blob"
+                    ),
+                ),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.document"
+                    ),
+                ),
+                (
+                    "link",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="reviewapp.link"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Replacement",
@@ -981,27 +1122,15 @@ class Migration(migrations.Migration):
                 "ordering": ["path"],
             },
         ),
-        migrations.CreateModel(
-            name="Link",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("remote", models.TextField()),
-                ("commit", models.CharField(blank=True, max_length=64)),
-                (
-                    "review",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="link",
-                        to="reviewapp.review",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="link",
+            name="review",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="link",
+                to="reviewapp.review",
+            ),
         ),
         migrations.AddField(
             model_name="invitation",
@@ -1201,6 +1330,56 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Push",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("branch", models.TextField()),
+                ("message", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("pushed", "Pushed"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("parent", models.CharField(blank=True, max_length=64)),
+                ("commit", models.CharField(blank=True, max_length=64)),
+                ("error_code", models.CharField(blank=True, max_length=40)),
+                ("error", models.TextField(blank=True)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "link",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pushes",
+                        to="reviewapp.link",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "pushes",
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Placement",
             fields=[
                 (
@@ -1310,6 +1489,7 @@ class Migration(migrations.Migration):
                 ("size", models.PositiveIntegerField()),
                 ("encoding", models.CharField(blank=True, max_length=20)),
                 ("syntax", models.CharField(blank=True, max_length=10)),
+                ("is_from_git", models.BooleanField(default=False)),
                 (
                     "blob",
                     models.ForeignKey(
@@ -1761,6 +1941,38 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Credential",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(choices=[("token", "token"), ("key", "deploy key")], max_length=5)),
+                ("address", models.CharField(max_length=500)),
+                ("user_name", models.CharField(blank=True, max_length=100)),
+                ("secret", models.TextField()),
+                ("public_key", models.TextField(blank=True)),
+                ("host_keys", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="credentials",
+                        to="reviewapp.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["address"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "address"), name="one_credential")
+                ],
+            },
+        ),
         migrations.AddConstraint(
             model_name="actor",
             constraint=models.CheckConstraint(
@@ -1774,16 +1986,16 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="milestone",
-            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_milestone_a_name"),
+            model_name="label",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_label_a_name"),
         ),
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("project", "actor"), name="one_role_a_member"),
         ),
         migrations.AddConstraint(
-            model_name="label",
-            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_label_a_name"),
+            model_name="milestone",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_milestone_a_name"),
         ),
         migrations.AddConstraint(
             model_name="reaction",

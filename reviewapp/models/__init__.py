@@ -18,7 +18,7 @@ from reviewapp.models.files import (
     ViewedMark,
 )
 from reviewapp.models.invitations import GuestLink, Invitation
-from reviewapp.models.jobs import Heartbeat, Job
+from reviewapp.models.jobs import Job
 from reviewapp.models.projects import Label, Membership, Milestone, Project, Role
 from reviewapp.models.reviews import Review, Reviewer, SearchText, Submission, Subscription, Verdict
 from reviewapp.models.threads import Attachment, Comment, CommentVersion, Placement, Reaction, Thread
@@ -40,7 +40,6 @@ __all__ = [
     "Event",
     "Finding",
     "GuestLink",
-    "Heartbeat",
     "Invitation",
     "Job",
     "Label",

@@ -28,6 +28,7 @@ class Revision(models.Model):
         EDIT = "edit"
         RESTORE = "restore"
         CATCH_UP = "catch_up"
+        SYNC = "sync"
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
@@ -102,6 +103,7 @@ class BaseFile(StoredFile):
 
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="bases")
     document = models.ForeignKey(Document, models.CASCADE, related_name="bases")
+    is_from_git = models.BooleanField(default=False)  # the file before a commit or a pull request
 
     class Meta:
         ordering = ["path"]

@@ -45,13 +45,3 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject_id}"
-
-
-class Heartbeat(models.Model):
-    """When a machine's worker last showed that it takes messages."""
-
-    host = models.CharField(max_length=255, primary_key=True)
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.host

@@ -48,6 +48,13 @@ class Client:
         with self._pool() as pool, self._open(pool, target, method, headers, body) as response:
             return _reply(target, response, self._read(response))
 
+    def addresses(self, host: str) -> list[str]:
+        """Where another program may connect to for `host`."""
+        try:
+            return self.guard.addresses(host, self.limits.fetch_seconds)
+        except httpcore.TimeoutException as error:
+            raise Invalid("unknown_host", f"Could not find the server {host} in time.") from error
+
     def _pool(self) -> httpcore.ConnectionPool:
         backend = GuardedBackend(self.guard, Deadline(self.limits.fetch_seconds))
         return httpcore.ConnectionPool(ssl_context=_tls(), network_backend=backend)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.core.cache import caches
 
-from reviewapp.models import Actor, PublishedFile, Review, StoredFile
+from reviewapp.models import Actor, BaseFile, PublishedFile, Review, Revision, StoredFile
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.files import FileChange, changes_between
 from reviewapp.queries.readiness import Blocker, Readiness
@@ -26,7 +26,12 @@ class Landing:
 
     @property
     def has_moved(self) -> bool:
-        return _blob(self.published) != _blob(self.change.old)
+        return not self.is_from_git and _blob(self.published) != _blob(self.change.old)
+
+    @property
+    def is_from_git(self) -> bool:
+        """The repository settles its conflicts, so it replaces whatever is published."""
+        return isinstance(self.change.old, BaseFile) and self.change.old.is_from_git
 
 
 def landings(review: Review) -> list[Landing]:
@@ -41,6 +46,8 @@ def landings(review: Review) -> list[Landing]:
 
 def _landing(change: FileChange, published: dict[str, PublishedFile], vacated: set[str]) -> Landing:
     base, ours = change.old, change.new
+    if (landing := Landing(change, None)).is_from_git:
+        return landing
     if base is None:
         assert ours
         theirs = None if ours.path in vacated else published.get(ours.path)
@@ -83,9 +90,10 @@ def conflict_blockers(found: list[Landing]) -> list[Blocker]:
     ]
 
 
-def merge_message(review: Review, readiness: Readiness, summary: str = "") -> str:
+def merge_message(review: Review, readiness: Readiness, summary: str = "", *, since: int = 0) -> str:
     """Git's form: the summary, then a trailer for each person who is owed credit."""
-    revisions = review.revisions.select_related("author__user").prefetch_related("co_authors__user")
+    revisions = review.revisions.filter(number__gt=since).exclude(origin=Revision.Origin.SYNC)
+    revisions = revisions.select_related("author__user").prefetch_related("co_authors__user")
     helpers = [actor for revision in revisions for actor in (revision.author, *revision.co_authors.all())]
     trailers = [
         *(_trailer("Co-authored-by", actor) for actor in helpers if actor != review.author),

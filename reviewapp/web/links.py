@@ -8,6 +8,7 @@ from django.conf import settings
 
 from reviewapp.access import Level
 from reviewapp.models import Project, Review, Revision
+from reviewapp.queries.files import files_of, other_published_paths
 from reviewapp.web.visits import ReviewVisit
 from rules.parsers.urls import resolve_urls
 from rules.parsers.vocabulary import ID_PREFIX
@@ -50,9 +51,8 @@ def published_link(project: Project, path: str) -> str:
 def with_review_links(html: str, visit: ReviewVisit, revision: Revision, path: str) -> str:
     """What the revision lacks may be published, which a guest cannot open."""
     review, number = visit.review, revision.number
-    own = set(revision.files.values_list("path", flat=True))
-    others = review.project.published.exclude(path__in=revision.bases.values("path"))
-    published = set() if visit.level == Level.GUEST else set(others.values_list("path", flat=True))
+    own = {file.path for file in files_of(revision)}
+    published = set() if visit.level == Level.GUEST else set(other_published_paths(review.project, revision))
 
     def address(target: str, is_image: bool) -> str:
         if target not in own:

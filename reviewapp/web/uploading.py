@@ -1,6 +1,7 @@
 """New reviews and new revisions, from files, pasted text or an address."""
 
 import re
+from typing import Any
 
 from django.db import transaction
 from django.http import HttpResponse
@@ -8,11 +9,15 @@ from django.http import HttpResponse
 from reviewapp.access import Level, project_for, projects_of
 from reviewapp.actions import revisions
 from reviewapp.actions.events import permit
+from reviewapp.actions.links import start_link
+from reviewapp.actions.projects import create_project_named
 from reviewapp.actions.reviews import open_review, project_for_uploads
 from reviewapp.actions.sample import open_sample
-from reviewapp.errors import Conflict
+from reviewapp.errors import Conflict, Invalid
+from reviewapp.models.git import RemoteFile
 from reviewapp.queries.files import file_at, known_paths, tree_order
 from reviewapp.sources import archives, uploads, urls
+from reviewapp.sources.git.addresses import address_in
 from reviewapp.sources.uploads import Upload
 from reviewapp.web.links import link
 from reviewapp.web.visits import ReviewVisit, Visit, action, page
@@ -46,18 +51,25 @@ def new(visit: Visit) -> HttpResponse:
 def create(visit: Visit) -> HttpResponse:
     by, title = visit.by, visit.text("title").strip()
     project = project_for(by, slug, Level.WRITER) if (slug := visit.text("project")) else None
+    options: dict[str, Any] = {
+        "title": title,
+        "description": visit.text("description") or None,
+        "draft": visit.flag("draft"),
+        "reviewers": emails_in(visit.text("reviewers")),
+    }
+    url, ref = visit.text("url").strip(), visit.text("ref").strip()
+    if url and (address := address_in(url, is_git=bool(ref))):
+        if visit.request.FILES or visit.text("text").strip():
+            raise Invalid("bad_url", "Give either files or a repository, not both.")
+        with transaction.atomic():
+            project = project or create_project_named(
+                address.remote.name.rpartition("/")[2][:100] or "Docs", by=by
+            )
+            return visit.go_to(start_link(project, url, address, options, by=by, ref=ref).get_absolute_url())
     found = uploads_in(visit, known_paths(project))
     with transaction.atomic():
-        review = open_review(
-            project or project_for_uploads(found, title, by=by),
-            found,
-            by=by,
-            title=title,
-            description=visit.text("description") or None,
-            draft=visit.flag("draft"),
-            reviewers=emails_in(visit.text("reviewers")),
-            source_url=visit.text("url").strip(),
-        )
+        project = project or project_for_uploads(found, title, by=by)
+        review = open_review(project, found, by=by, source_url=url, **options)
     return visit.go_to(review.url)
 
 
@@ -99,9 +111,9 @@ def file_form(visit: ReviewVisit) -> HttpResponse:
     permit(visit.review, visit.by, Level.WRITER)
     file = file_at(visit.review, None, visit.text("file"))
     is_published = visit.review.head.bases.filter(document=file.document_id).exists()
-    return visit.render(
-        "review/dialogs/file.html", review=visit.review, path=file.path, is_published=is_published
-    )
+    is_remote = RemoteFile.objects.filter(document=file.document_id).exclude(link__kind="file").exists()
+    context = {"path": file.path, "is_published": is_published, "is_remote": is_remote}
+    return visit.render("review/dialogs/file.html", review=visit.review, **context)
 
 
 @action

@@ -1,10 +1,150 @@
-"""Jobs that talk to Git remotes and their forges."""
+"""Jobs that talk to Git remotes and their forges. A link's syncs and pushes run one at a time, in order."""
 
-from reviewapp.models import Job
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from reviewapp import compute, sandbox
+from reviewapp.access import Level, level_of
+from reviewapp.actions import links, pushing
+from reviewapp.actions.events import refuse_archived
+from reviewapp.actions.syncing import take_snapshot
+from reviewapp.errors import Conflict, Forbidden, Invalid, Refusal
+from reviewapp.models import Actor, Job, Project, Revision
+from reviewapp.models.git import Link, Push
+from reviewapp.queries.documents import sandboxes
+from reviewapp.queries.links import last_push, unpushed
+from reviewapp.sources import urls
+from reviewapp.sources.git.choosing import Snapshot, snapshot_of
+from reviewapp.sources.git.reading import locate
+from reviewapp.sources.git.repository import opened
 from reviewapp.worker.handler import Handler
+from reviewapp.worker.pushing import push_to_remote
+from reviewapp.worker.reporting import report
+from rules.errors import RulesError
+from rules.parsers import syntax_of
 
-HANDLERS: dict[Job.Kind, Handler] = {}
+FORGE_LAG = timedelta(minutes=2)
+BROKEN = Conflict("worker_failed", "The worker failed on it several times. The server's log has the details.")
 
 
-def owe_what_is_due() -> None:
-    """Called by every sweep."""
+def _link(job: Job) -> Link:
+    return Link.objects.select_related("project", "review", "actor").get(pk=job.subject_id)
+
+
+def _sync(job: Job) -> None:
+    Link.objects.filter(pk=job.subject_id).update(state=Link.State.FETCHING, progress="Connecting")
+    link = _link(job)
+    try:
+        with _as_refusals():
+            _permit(link.actor, link.project)
+            if (link.review is None or link.review.is_active) and (snapshot := _fetch(link)):
+                take_snapshot(link, snapshot, _anchors(snapshot, link.project))
+    except Refusal as refusal:
+        links.end_sync(_link(job), refusal.code, refusal.message)
+    else:
+        links.end_sync(_link(job))
+
+
+def _fetch(link: Link) -> Snapshot | None:
+    """None if the remote has not moved."""
+    if not link.is_git:
+        encoding = link.options.get("encoding")
+        return Snapshot({link.path: urls.fetch(link.address, encoding, path=link.path)})
+    push = last_push(link, link.branch)
+    with opened(link.project, link.remote, _progress_of(link)) as repository:
+        has_pushed = push and link.synced_at and push.updated_at >= link.synced_at
+        is_branch = link.commit and link.kind == Link.Kind.BRANCH
+        if is_branch and not (has_pushed or link.error) and repository.refs.get(link.ref) == link.commit:
+            return None
+        position = locate(repository, link)
+        is_recent = push and push.commit != push.parent and timezone.now() - push.updated_at < FORGE_LAG
+        if push and is_recent and link.kind == Link.Kind.PULL and position.commit == push.parent:
+            raise ConnectionError("The pull request does not show the push yet.")  # so it is tried again
+        changes = unpushed(link, link.review.head) if link.review else []
+        return snapshot_of(repository, link, position, [change.old.path for change in changes if change.old])
+
+
+def _progress_of(link: Link) -> Callable[[str], None]:
+    said_at = 0.0
+
+    def say(progress: str) -> None:
+        nonlocal said_at
+        if time.monotonic() - said_at > 0.5:
+            Link.objects.filter(pk=link.pk).update(progress=progress)
+            said_at = time.monotonic()
+
+    return say
+
+
+def _anchors(snapshot: Snapshot, project: Project) -> dict[str, list[str]]:
+    limits, found = settings.LIMITS, {}
+    flavour = "mkdocs" if "mkdocs.yml" in snapshot.files else project.config.flavour
+    end = time.monotonic() + limits.render_seconds
+    for path, file in snapshot.neighbours.items():
+        arguments = (file.text, path, str(syntax_of(path, flavour)), limits.max_nesting)
+        with contextlib.suppress(RulesError, sandbox.TimedOut):  # links into it then go unchecked
+            found[path] = sandboxes.run(end - time.monotonic(), compute.render, *arguments).anchors
+    return found
+
+
+def _push(job: Job) -> None:
+    link = _link(job)
+    assert link.review
+    for push in link.pushes.filter(state=Push.State.WAITING)[:1]:
+        try:
+            with _as_refusals():
+                _permit(push.actor, link.project)
+                _refuse_if_synced_since(link, push)
+                parent, commit = push_to_remote(link, push)
+        except Refusal as refusal:
+            pushing.note_failed(link.review, push, refusal)
+        else:
+            pushing.note_pushed(link.review, push, parent, commit)
+
+
+def _refuse_if_synced_since(link: Link, push: Push) -> None:
+    """Its revision lacks what that sync brought, so pushing it would undo that."""
+    later = Revision.objects.filter(review=link.review_id, number__gt=push.revision.number)
+    if later.filter(origin=Revision.Origin.SYNC).exists():
+        raise Conflict("stale_revision", "A sync made a newer revision first. Look at it, then push again.")
+
+
+def _fail_push(job: Job) -> None:
+    link = _link(job)
+    assert link.review
+    for push in link.pushes.filter(state=Push.State.WAITING)[:1]:
+        pushing.note_failed(link.review, push, BROKEN)
+
+
+def _fail_sync(job: Job) -> None:
+    links.end_sync(_link(job), BROKEN.code, BROKEN.message)
+
+
+def _permit(actor: Actor, project: Project) -> None:
+    refuse_archived(project)
+    if level_of(actor, project) < Level.WRITER or not (actor.user and actor.user.is_active):
+        raise Forbidden("role_needed", f"{actor} asked for this, and is no longer a writer here. Ask again.")
+
+
+@contextlib.contextmanager
+def _as_refusals() -> Iterator[None]:
+    try:
+        yield
+    except RulesError as error:
+        raise Invalid(error.code, error.message) from error
+    except sandbox.TimedOut:
+        message = f"Merging took over the limit of {settings.LIMITS.check_seconds} s."
+        raise Conflict("too_slow", message) from None
+
+
+HANDLERS: dict[Job.Kind, Handler] = {
+    Job.Kind.SYNC: Handler(_sync, _fail_sync),
+    Job.Kind.PUSH: Handler(_push, _fail_push),
+    Job.Kind.REPORT: Handler(lambda job: report(_link(job)), attempts=30),
+}
+owe_what_is_due = links.sync_on_schedule

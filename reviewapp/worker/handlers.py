@@ -61,6 +61,7 @@ HANDLERS = {
     Job.Kind.BOT: Handler(_let_bot_read),
     Job.Kind.MERGE: Handler(_merge),
     Job.Kind.COMPARE: Handler(lambda job: note_conflict(Review.objects.get(pk=job.subject_id))),
+    Job.Kind.INDEX: Handler(lambda job: None),
     **claims.HANDLERS,
     **git.HANDLERS,
     **mail.HANDLERS,

@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from reviewapp.models import Job
@@ -21,11 +21,19 @@ SLOTS = {
     lane.value: threading.Semaphore(settings.CHECK_THREADS if lane == Job.Lane.DOCUMENTS else 2)
     for lane in Job.Lane
 }
+IN_ORDER = (Job.Kind.SYNC, Job.Kind.PUSH, Job.Kind.REPORT)  # one at a time, for each link
 stopping = threading.Event()
 
 
 def due(lane: str) -> QuerySet[Job]:
-    return Job.objects.filter(lane=lane, due_at__lte=timezone.now())
+    ahead = Job.objects.filter(
+        lane=lane,
+        kind__in=IN_ORDER,
+        subject_id=OuterRef("subject_id"),
+        pk__lt=OuterRef("pk"),
+        due_at__isnull=False,
+    )
+    return Job.objects.filter(~Q(kind__in=IN_ORDER) | ~Exists(ahead), lane=lane, due_at__lte=timezone.now())
 
 
 def drain(lane: str) -> None:
@@ -40,8 +48,14 @@ def drain(lane: str) -> None:
 
 
 def claim(lane: str) -> Job | None:
-    # Checks go last, because people are waiting to read the page.
-    job = due(lane).order_by(Case(When(kind=Job.Kind.CHECK, then=1), default=0), "due_at").first()
+    # People wait for the page first, then for the checks, and nobody waits for the index.
+    job = (
+        due(lane)
+        .order_by(
+            Case(When(kind=Job.Kind.CHECK, then=1), When(kind=Job.Kind.INDEX, then=2), default=0), "due_at"
+        )
+        .first()
+    )
     if job and held(job).update(attempts=job.attempts + 1, due_at=timezone.now() + LEASE):
         job.attempts += 1
         return job

@@ -14,3 +14,8 @@ def wait_for(look, seconds=60):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
         time.sleep(0.05)
     return found
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

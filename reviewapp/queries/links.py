@@ -1,0 +1,62 @@
+"""A review's link, and what the review has that a branch does not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reviewapp.access import is_member
+from reviewapp.errors import Conflict, Forbidden
+from reviewapp.models import Actor, Review, Revision, RevisionFile, StoredFile
+from reviewapp.models.git import Link, Push, RemoteFile
+
+
+@dataclass(frozen=True)
+class Unpushed:
+    old: StoredFile | None  # as the branch has it
+    new: StoredFile | None
+
+    @property
+    def path(self) -> str:
+        file = self.new or self.old
+        assert file
+        return file.path
+
+    @property
+    def status(self) -> str:
+        if not (self.old and self.new):
+            return "added" if self.new else "deleted"
+        return "changed" if self.old.path == self.new.path else "renamed"
+
+
+def link_of(review: Review) -> Link:
+    for link in Link.objects.filter(review=review):
+        link.review, link.project = review, review.project
+        return link
+    raise Conflict("not_linked", "This review was not started from an address, so it has no remote.")
+
+
+def link_for(by: Actor, review: Review) -> Link:
+    if not is_member(by, review.project):
+        raise Forbidden("role_needed", "Only members can see a review's remote.")
+    return link_of(review)
+
+
+def last_push(link: Link, branch: str) -> Push | None:
+    return link.pushes.filter(branch=branch, state=Push.State.PUSHED).select_related("revision").last()
+
+
+def unpushed(link: Link, revision: Revision, branch: str = "") -> list[Unpushed]:
+    """Against the link's own branch, or against what was last pushed to another."""
+    remote = list(link.files.all())
+    push = last_push(link, branch) if branch not in ("", link.branch) else None
+    had: Sequence[RemoteFile | RevisionFile] = list(push.revision.files.all()) if push else remote
+    old = {file.document_id: file for file in had}
+    new = {file.document_id: file for file in revision.files.all()}
+    withdrawn = {file.document_id for file in remote if file.is_withdrawn} - new.keys()
+    pairs = (Unpushed(old.get(id), new.get(id)) for id in old | new if id not in withdrawn)
+    return sorted(
+        (each for each in pairs if _state(each.old) != _state(each.new)), key=lambda each: each.path
+    )
+
+
+def _state(file: StoredFile | None) -> tuple[str, str] | None:
+    return (file.path, file.blob_id) if file else None

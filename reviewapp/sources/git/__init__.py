@@ -1,0 +1,1 @@
+"""Git remotes, through the `git` program. Nothing is ever checked out."""
