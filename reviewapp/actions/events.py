@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from reviewapp import jobs
 from reviewapp.access import Level, require
+from reviewapp.actions.search import index_event
 from reviewapp.errors import Conflict, Forbidden
-from reviewapp.models import Actor, Event, Job, Project, Review, Subscription
+from reviewapp.models import Actor, Event, Job, Project, Review, Reviewer, Subscription
 from reviewapp.notify.forges import owe_report
 from reviewapp.notify.recipients import owe_mail
 from reviewapp.notify.webhooks.owing import owe_hooks
@@ -81,12 +82,15 @@ def record(
     for actor in mentioned:
         take_part(review, actor)
     review.updated_at = timezone.now()
-    touch(review)
+    is_newly_ready = _save(review)
+    index_event(review, event)
     owe_mail(event, mentioned)
     owe_hooks(event)
     owe_report(event)
     if kind in READ_BY_BOT:
         jobs.enqueue(Job.Kind.BOT, event.pk)
+    if is_newly_ready:
+        _record_ready(review, caused_by=by)
     return event
 
 
@@ -96,11 +100,36 @@ def record_for_project(project: Project, kind: Event.Kind, *, by: Actor, **data:
 
 def touch(review: Review) -> None:
     """Save a locked review, with its status made true, and tell open pages."""
-    review.status = Readiness(review).status
+    if _save(review):
+        _record_ready(review)
+
+
+def _save(review: Review) -> bool:
+    """True if that leaves it waiting for someone to merge it, as it was not before."""
+    readiness, was_ready = Readiness(review), review.status == Review.Status.AWAITING_MERGE
+    review.status = readiness.status
     review.version += 1
     review.save()
-    if review.merge_queued_by_id and review.status == Review.Status.AWAITING_MERGE:
+    _time_waits(review, readiness.reviewers)
+    is_ready = review.status == Review.Status.AWAITING_MERGE
+    if is_ready and review.merge_queued_by_id:
         jobs.enqueue(Job.Kind.MERGE, review.pk)
+    return is_ready and not (was_ready or review.merge_queued_by_id)
+
+
+def _time_waits(review: Review, reviewers: Sequence[Reviewer]) -> None:
+    for reviewer in reviewers:
+        is_waited_for = reviewer.is_awaited and review.state == Review.State.OPEN
+        if is_waited_for != bool(reviewer.waiting_since):
+            reviewer.waiting_since, reviewer.reminders = timezone.now() if is_waited_for else None, 0
+            reviewer.save(update_fields=["waiting_since", "reminders"])
+
+
+def _record_ready(review: Review, caused_by: Actor | None = None) -> None:
+    """Once a revision, since every re-run of a check makes it ready again."""
+    if not review.events.filter(kind=Kind.BECAME_READY, revision=review.head).exists():
+        data = {"caused_by": caused_by.pk} if caused_by else {}
+        record(review, Kind.BECAME_READY, by=Actor.bot(), revision=review.head, data=data)
 
 
 def touch_active(project: Project) -> None:

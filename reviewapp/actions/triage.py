@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from reviewapp import cleaning
 from reviewapp.access import Level, require
 from reviewapp.actions.events import Kind, record, take_part, writing
-from reviewapp.errors import Forbidden, Invalid
+from reviewapp.actions.notifications import choose_for_review
+from reviewapp.errors import Invalid
 from reviewapp.models import Actor, Review, ViewedMark
+from reviewapp.models.reviews import Pace
+from reviewapp.notify.paces import pace_in_project
 from reviewapp.queries.files import file_at
 
 MOST_LABELS = 20
@@ -53,7 +56,7 @@ def set_assignees(review: Review, handles: list[str], *, by: Actor) -> None:
             if actor not in present:
                 review.assignees.add(actor)
                 take_part(review, actor)
-                record(review, Kind.ASSIGNED, by=by, data={"name": actor.name})
+                record(review, Kind.ASSIGNED, by=by, data={"name": actor.name, "actor": actor.pk})
 
 
 def set_milestone(review: Review, name: str, *, by: Actor) -> None:
@@ -74,10 +77,14 @@ def set_locked(review: Review, is_locked: bool, *, by: Actor) -> None:
 
 
 def set_subscribed(review: Review, is_on: bool, *, by: Actor) -> None:
-    require(by, Level.READER, review.project, review)
-    if by.is_guest:
-        raise Forbidden("no_address", "A guest has no email address to send to.")
-    review.subscriptions.update_or_create(actor=by, defaults={"is_on": is_on})
+    """Subscribing brings mail even where the project's is off, and keeps a digest that was chosen."""
+    if not is_on:
+        pace: Pace | None = Pace.OFF
+    elif review.subscriptions.filter(actor=by, is_on=True).exclude(pace="").exists():
+        return
+    else:
+        pace = Pace.AT_ONCE if pace_in_project(review.project, by) == Pace.OFF else None
+    choose_for_review(review, pace, by=by)
 
 
 def set_viewed(review: Review, path: str, is_viewed: bool, *, by: Actor, revision: int | None = None) -> None:

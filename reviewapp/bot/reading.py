@@ -6,7 +6,8 @@ from reviewapp.actions.threads import set_resolved
 from reviewapp.bot.commands import HELP, as_text, obey
 from reviewapp.bot.parsing import is_only_commands
 from reviewapp.bot.prompts import unanswered
-from reviewapp.models import Comment, Event, Review
+from reviewapp.models import Comment, Delivery, Event, Review
+from reviewapp.notify.recipients import tell
 from reviewapp.queries.checks import checks_of
 
 Kind = Event.Kind
@@ -21,13 +22,23 @@ def read(event: Event, review: Review) -> None:
         case Kind.DESCRIBED:
             _check_description(review)
         case Kind.COMMENTED if event.comment:
-            obey(review, event.comment.body, event.actor)
+            _obey(review, event, [event.comment.body])
             _put_away(review, event.comment)
         case Kind.SUBMITTED if event.submission:
-            for body in (event.submission.body, *event.submission.comments.values_list("body", flat=True)):
-                obey(review, body, event.actor)
+            bodies = event.submission.comments.values_list("body", flat=True)
+            _obey(review, event, [event.submission.body, *bodies])
         case Kind.CHECKS_ENDED:
             _report_checks(review, event)
+
+
+def _obey(review: Review, event: Event, bodies: list[str]) -> None:
+    """Someone who commands by mail is not looking at the page, so the answer goes to them by mail."""
+    before = review.events.values_list("pk", flat=True).last()
+    for body in bodies:
+        obey(review, body, event.actor)
+    for answer in review.events.filter(pk__gt=before or 0, kind=Kind.BOT_SAID):
+        if event.mails.exists():
+            tell(answer, {event.actor: Delivery.Reason.COMMAND})
 
 
 def _put_away(review: Review, comment: Comment) -> None:

@@ -32,6 +32,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Actor",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("user", "User"), ("guest", "Guest"), ("bot", "Bot")],
+                        default="user",
+                        max_length=8,
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("handle", models.SlugField(unique=True)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="actor",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Allowance",
             fields=[
                 ("key", models.CharField(max_length=400, primary_key=True, serialize=False)),
@@ -70,6 +100,56 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "cache entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Thread",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(blank=True, max_length=500)),
+                ("on_base", models.BooleanField(default=False)),
+                ("start", models.PositiveIntegerField(null=True)),
+                ("end", models.PositiveIntegerField(null=True)),
+                ("quote", models.TextField(blank=True)),
+                ("before", models.TextField(blank=True)),
+                ("words", models.TextField(blank=True)),
+                ("after", models.TextField(blank=True)),
+                ("section", models.TextField(blank=True)),
+                ("is_pending", models.BooleanField(default=False)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "origin",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="reviewapp.thread",
+                    ),
+                ),
+                (
+                    "resolved_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviewapp.actor",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -270,106 +350,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Actor",
+            name="MailSettings",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("user", "User"), ("guest", "Guest"), ("bot", "Bot")],
-                        default="user",
-                        max_length=8,
-                    ),
-                ),
-                ("name", models.CharField(max_length=100)),
-                ("handle", models.SlugField(unique=True)),
-                (
-                    "user",
+                    "actor",
                     models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="actor",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Thread",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("path", models.CharField(blank=True, max_length=500)),
-                ("on_base", models.BooleanField(default=False)),
-                ("start", models.PositiveIntegerField(null=True)),
-                ("end", models.PositiveIntegerField(null=True)),
-                ("quote", models.TextField(blank=True)),
-                ("before", models.TextField(blank=True)),
-                ("words", models.TextField(blank=True)),
-                ("after", models.TextField(blank=True)),
-                ("section", models.TextField(blank=True)),
-                ("is_pending", models.BooleanField(default=False)),
-                ("version", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "origin",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="copies",
-                        to="reviewapp.thread",
-                    ),
-                ),
-                (
-                    "resolved_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
                         related_name="+",
+                        serialize=False,
                         to="reviewapp.actor",
                     ),
                 ),
                 (
-                    "document",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="threads",
-                        to="reviewapp.document",
+                    "pace",
+                    models.CharField(
+                        choices=[("at_once", "At once"), ("daily", "Daily digest"), ("off", "Off")],
+                        default="at_once",
+                        max_length=8,
                     ),
                 ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="threads",
-                        to="reviewapp.review",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
-                    ),
-                ),
+                ("time_zone", models.CharField(default="UTC", max_length=64)),
+                ("digest_hour", models.PositiveSmallIntegerField(default=8)),
             ],
             options={
-                "ordering": ["id"],
+                "verbose_name_plural": "mail settings",
             },
         ),
         migrations.CreateModel(
@@ -442,6 +447,16 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.AddField(
+            model_name="thread",
+            name="document",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="threads",
+                to="reviewapp.document",
+            ),
         ),
         migrations.CreateModel(
             name="Event",
@@ -522,6 +537,22 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ReminderRule",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reviewapp.project",
+                    ),
+                ),
+                ("after_days", models.PositiveSmallIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -589,123 +620,6 @@ class Migration(migrations.Migration):
                 related_name="guests",
                 to="reviewapp.guestlink",
             ),
-        ),
-        migrations.CreateModel(
-            name="Invitation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("expires_at", models.DateTimeField()),
-                ("ended_at", models.DateTimeField(null=True)),
-                ("email", models.EmailField(db_index=True, max_length=254)),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("reader", "Reader"),
-                            ("reviewer", "Reviewer"),
-                            ("writer", "Writer"),
-                            ("owner", "Owner"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
-                        to="reviewapp.project",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="Delivery",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("address", models.EmailField(max_length=254)),
-                (
-                    "reason",
-                    models.CharField(
-                        choices=[
-                            ("review_requested", "you were asked to review it"),
-                            ("mention", "you were mentioned"),
-                            ("subscribed", "you take part in this review"),
-                            ("invitation", "someone invited you"),
-                            ("account", "it concerns your account"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("subject", models.TextField(blank=True)),
-                ("text", models.TextField(blank=True)),
-                ("token", models.UUIDField(default=uuid.uuid4)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("owed", "Owed"),
-                            ("sent", "Sent"),
-                            ("dropped", "Dropped"),
-                            ("failed", "Failed"),
-                        ],
-                        default="owed",
-                        max_length=10,
-                    ),
-                ),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "recipient",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviewapp.actor",
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="deliveries",
-                        to="reviewapp.event",
-                    ),
-                ),
-                (
-                    "invitation",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviewapp.invitation",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "deliveries",
-            },
         ),
         migrations.CreateModel(
             name="Job",
@@ -884,6 +798,38 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ProjectPace",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pace",
+                    models.CharField(
+                        choices=[("at_once", "At once"), ("daily", "Daily digest"), ("off", "Off")],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="paces",
+                        to="reviewapp.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Reaction",
             fields=[
                 (
@@ -948,6 +894,20 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ReceivedMail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("events", models.ManyToManyField(related_name="mails", to="reviewapp.event")),
             ],
         ),
         migrations.CreateModel(
@@ -1020,21 +980,12 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="SearchText",
-            fields=[
-                (
-                    "review",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="search_text",
-                        serialize=False,
-                        to="reviewapp.review",
-                    ),
-                ),
-                ("text", models.TextField()),
-            ],
+        migrations.AddField(
+            model_name="thread",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="threads", to="reviewapp.review"
+            ),
         ),
         migrations.AddField(
             model_name="review",
@@ -1132,15 +1083,58 @@ class Migration(migrations.Migration):
                 to="reviewapp.review",
             ),
         ),
-        migrations.AddField(
-            model_name="invitation",
-            name="review",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="invitations",
-                to="reviewapp.review",
-            ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("email", models.EmailField(db_index=True, max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("reader", "Reader"),
+                            ("reviewer", "Reviewer"),
+                            ("writer", "Writer"),
+                            ("owner", "Owner"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.AddField(
             model_name="guestlink",
@@ -1252,6 +1246,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name="thread",
+            name="revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
+            ),
+        ),
+        migrations.AddField(
             model_name="revision",
             name="author",
             field=models.ForeignKey(
@@ -1280,6 +1281,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_awaited", models.BooleanField(default=True)),
+                ("waiting_since", models.DateTimeField(null=True)),
+                ("reminders", models.PositiveSmallIntegerField(default=0)),
                 (
                     "verdict",
                     models.CharField(
@@ -1424,6 +1427,119 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="reviewapp.revision",
             ),
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("address", models.EmailField(max_length=254)),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("review_requested", "you were asked to review it"),
+                            ("reminder", "this review is waiting for you"),
+                            ("mention", "you were mentioned"),
+                            ("assigned", "you are assigned to this review"),
+                            ("command", "you gave a command by mail"),
+                            ("author", "you opened this review"),
+                            ("subscribed", "you take part in this review"),
+                            ("digest", "you chose a daily digest"),
+                            ("invitation", "someone invited you"),
+                            ("account", "it concerns your account"),
+                            ("reply_refused", "your reply was refused"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("is_for_digest", models.BooleanField(default=False)),
+                ("token", models.UUIDField(default=uuid.uuid4)),
+                ("subject", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("in_reply_to", models.TextField(blank=True)),
+                ("outline", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("joined", "Joined"),
+                            ("owed", "Owed"),
+                            ("sent", "Sent"),
+                            ("dropped", "Dropped"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="owed",
+                        max_length=10,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("gathered_at", models.DateTimeField(null=True)),
+                (
+                    "carrier",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="carried",
+                        to="reviewapp.delivery",
+                    ),
+                ),
+                (
+                    "recipient",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.actor",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="reviewapp.event",
+                    ),
+                ),
+                (
+                    "invitation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.invitation",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.review",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.revision",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+            },
         ),
         migrations.AddField(
             model_name="comment",
@@ -1734,6 +1850,14 @@ class Migration(migrations.Migration):
                 ),
                 ("is_on", models.BooleanField(default=True)),
                 (
+                    "pace",
+                    models.CharField(
+                        blank=True,
+                        choices=[("at_once", "At once"), ("daily", "Daily digest"), ("off", "Off")],
+                        max_length=8,
+                    ),
+                ),
+                (
                     "actor",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -1998,6 +2122,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_milestone_a_name"),
         ),
         migrations.AddConstraint(
+            model_name="projectpace",
+            constraint=models.UniqueConstraint(fields=("project", "actor"), name="one_pace_a_project"),
+        ),
+        migrations.AddConstraint(
             model_name="reaction",
             constraint=models.UniqueConstraint(fields=("comment", "actor", "emoji"), name="one_reaction"),
         ),
@@ -2040,8 +2168,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="review",
             index=models.Index(
-                fields=["project", "state", "-updated_at"], name="reviewapp_r_project_478689_idx"
+                fields=["project", "state", "-updated_at", "-id"], name="reviewapp_r_project_19f794_idx"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(
+                fields=["project", "-updated_at", "-id"], name="reviewapp_r_project_bea5e9_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["-updated_at", "-id"], name="reviewapp_r_updated_a8cb03_idx"),
         ),
         migrations.AddConstraint(
             model_name="review",
@@ -2050,6 +2188,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="placement",
             constraint=models.UniqueConstraint(fields=("thread", "revision"), name="one_placement"),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["address", "review"], name="reviewapp_d_address_aea829_idx"),
         ),
         migrations.AddConstraint(
             model_name="checkrun",

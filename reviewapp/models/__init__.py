@@ -20,7 +20,7 @@ from reviewapp.models.files import (
 from reviewapp.models.invitations import GuestLink, Invitation
 from reviewapp.models.jobs import Job
 from reviewapp.models.projects import Label, Membership, Milestone, Project, Role
-from reviewapp.models.reviews import Review, Reviewer, SearchText, Submission, Subscription, Verdict
+from reviewapp.models.reviews import Review, Reviewer, Submission, Subscription, Verdict
 from reviewapp.models.threads import Attachment, Comment, CommentVersion, Placement, Reaction, Thread
 from reviewapp.models.tokens import ApiToken, Receipt
 
@@ -56,7 +56,6 @@ __all__ = [
     "Revision",
     "RevisionFile",
     "Role",
-    "SearchText",
     "SentCopy",
     "StoredFile",
     "Submission",

@@ -47,6 +47,11 @@ class Actor(models.Model):
     def __str__(self) -> str:
         return f"{self.name} (guest)" if self.is_guest else self.name
 
+    @classmethod
+    def bot(cls) -> Self:
+        defaults = {"kind": cls.Kind.BOT, "name": "Galley"}
+        return cls._default_manager.get_or_create(handle=cls.BOT_HANDLE, defaults=defaults)[0]
+
     @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.GUEST

@@ -4,39 +4,64 @@ from django.db import models
 
 from reviewapp.models.accounts import Actor
 from reviewapp.models.events import Event
+from reviewapp.models.files import Revision
 from reviewapp.models.invitations import Invitation
+from reviewapp.models.reviews import Review
 
 
 class Delivery(models.Model):
-    """A mail that is owed to someone: of an event, of an invitation, or with its text given."""
+    """Mail that is owed to someone: of an event, of an invitation, or with its text given.
+
+    Those of a burst of events, or of a day, leave as one mail. The newest carries the others.
+    """
 
     class State(models.TextChoices):
-        OWED = "owed"
+        WAITING = "waiting"  # for the rest of its burst, or for the digest
+        JOINED = "joined"  # to its carrier
+        OWED = "owed"  # what it covers is fixed
         SENT = "sent"
         DROPPED = "dropped"  # there was no longer anything to tell this person
         FAILED = "failed"
 
     class Reason(models.TextChoices):
+        """A mail with several gives the first."""
+
         REQUESTED = "review_requested", "you were asked to review it"
+        REMINDER = "reminder", "this review is waiting for you"
         MENTIONED = "mention", "you were mentioned"
+        ASSIGNED = "assigned", "you are assigned to this review"
+        COMMAND = "command", "you gave a command by mail"
+        AUTHOR = "author", "you opened this review"
         SUBSCRIBED = "subscribed", "you take part in this review"
+        DIGEST = "digest", "you chose a daily digest"
         INVITED = "invitation", "someone invited you"
         ACCOUNT = "account", "it concerns your account"
+        REFUSED = "reply_refused", "your reply was refused"
 
     address = models.EmailField()
     reason = models.CharField(max_length=20, choices=Reason)
     recipient = models.ForeignKey(Actor, models.CASCADE, null=True, related_name="+")
+    review = models.ForeignKey(Review, models.CASCADE, null=True, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, null=True, related_name="+")  # the newest then
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="deliveries")
     invitation = models.ForeignKey(Invitation, models.CASCADE, null=True, related_name="+")
+    is_for_digest = models.BooleanField(default=False)
+    carrier = models.ForeignKey("self", models.CASCADE, null=True, related_name="carried")
+
+    token = models.UUIDField(default=uuid.uuid4)  # so that a repeat has the same Message-ID
     subject = models.TextField(blank=True)
     text = models.TextField(blank=True)  # cleared once sent, as it may hold a secret link
-    token = models.UUIDField(default=uuid.uuid4)  # so that a repeat has the same Message-ID
-    state = models.CharField(max_length=10, choices=State, default=State.OWED)
+    in_reply_to = models.TextField(blank=True)
+    outline = models.JSONField(default=dict)  # a `notify.replies.outline.Outline`
+
+    state = models.CharField(max_length=10, choices=State, default=State.OWED, db_index=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    gathered_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "deliveries"
+        indexes = [models.Index(fields=["address", "review"])]
 
     def __str__(self) -> str:
         return f"Mail to {self.address}"

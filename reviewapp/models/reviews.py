@@ -18,6 +18,14 @@ class Verdict(models.TextChoices):
     REQUEST_CHANGES = "request_changes", "requested changes"
 
 
+class Pace(models.TextChoices):
+    """How soon someone wants mail."""
+
+    AT_ONCE = "at_once", "At once"
+    DAILY = "daily", "Daily digest"
+    OFF = "off", "Off"
+
+
 class Review(models.Model):
     """One proposed change to one or more documents."""
 
@@ -66,7 +74,11 @@ class Review(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_review_a_number")]
-        indexes = [models.Index(fields=["project", "state", "-updated_at"])]
+        indexes = [
+            models.Index(fields=["project", "state", "-updated_at", "-id"]),
+            models.Index(fields=["project", "-updated_at", "-id"]),
+            models.Index(fields=["-updated_at", "-id"]),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.number} {self.title}"
@@ -95,6 +107,8 @@ class Reviewer(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="reviewers")
     actor = models.ForeignKey(Actor, models.PROTECT, related_name="reviewing")
     is_awaited = models.BooleanField(default=True)
+    waiting_since = models.DateTimeField(null=True)  # or since their last reminder
+    reminders = models.PositiveSmallIntegerField(default=0)  # in this wait
     # The latest approval or request for changes. A plain comment leaves it standing.
     verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
     verdict_revision = models.ForeignKey("Revision", models.CASCADE, null=True, related_name="+")
@@ -127,6 +141,7 @@ class Subscription(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="subscriptions")
     actor = models.ForeignKey(Actor, models.CASCADE, related_name="subscriptions")
     is_on = models.BooleanField(default=True)
+    pace = models.CharField(max_length=8, choices=Pace, blank=True)  # blank is as for the project
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["review", "actor"], name="one_subscription")]
@@ -134,12 +149,6 @@ class Subscription(models.Model):
     def __str__(self) -> str:
         return f"{self.actor} to {self.review}"
 
-
-class SearchText(models.Model):
-    """The visible words of a review's newest revision, case-folded."""
-
-    review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="search_text")
-    text = models.TextField()
-
-    def __str__(self) -> str:
-        return f"Words of {self.review}"
+    @property
+    def choice(self) -> str:
+        return self.pace if self.is_on else Pace.OFF

@@ -1,53 +1,100 @@
 """Who hears of an event. Deliveries are rows in the event's own transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from reviewapp import jobs
-from reviewapp.models import Actor, Delivery, Event, Invitation, Job
+from reviewapp.models import Actor, Delivery, Event, Invitation, Job, Review
+from reviewapp.models.reviews import Pace
+from reviewapp.notify.gathering import first_look
+from reviewapp.notify.paces import paces_in_review
 
 Kind = Event.Kind
 Reason = Delivery.Reason
 
-TOLD_TO_SUBSCRIBERS = frozenset({Kind.COMMENTED, Kind.SUBMITTED, Kind.MERGED, Kind.CLOSED, Kind.READIED})
+TOLD_TO_SUBSCRIBERS = frozenset(
+    {Kind.COMMENTED, Kind.SUBMITTED, Kind.MERGED, Kind.CLOSED, Kind.REOPENED, Kind.READIED}
+)
+TOLD_TO_THOSE_NAMED = {
+    Kind.REVIEW_REQUESTED: Reason.REQUESTED,
+    Kind.ASSIGNED: Reason.ASSIGNED,
+    Kind.REMINDED: Reason.REMINDER,
+}
 
 
 def owe_mail(event: Event, mentioned: Sequence[Actor]) -> None:
-    reasons = dict.fromkeys(_subscribers(event), Reason.SUBSCRIBED) | dict.fromkeys(
-        mentioned, Reason.MENTIONED
+    review = event.review
+    assert review
+    reasons = {
+        actor: Reason.AUTHOR if actor.pk == review.author_id else Reason.SUBSCRIBED
+        for actor in _subscribers(event, review)
+    }
+    reasons |= dict.fromkeys(mentioned, Reason.MENTIONED)
+    if reason := TOLD_TO_THOSE_NAMED.get(Kind(event.kind)):
+        named = event.data.get("actors") or [event.data.get("actor")]
+        reasons |= dict.fromkeys(Actor.objects.filter(pk__in=named), reason)
+    doers = (event.actor_id, event.data.get("caused_by"))
+    tell(event, {actor: reason for actor, reason in reasons.items() if actor.pk not in doers})
+
+
+def tell(event: Event, reasons: Mapping[Actor, Delivery.Reason]) -> None:
+    review, people = event.review, [actor for actor in reasons if actor.user and actor.user.is_active]
+    assert review
+    if not people:
+        return
+    about = {"event": event, "review": review, "revision_id": review.newest_id}
+    deliveries = Delivery.objects.bulk_create(
+        Delivery(
+            address=actor.email,
+            recipient=actor,
+            reason=reasons[actor],
+            is_for_digest=pace == Pace.DAILY,
+            state=Delivery.State.WAITING,
+            **about,
+        )
+        for actor, pace in paces_in_review(review, people).items()
+        if pace != Pace.OFF
     )
-    if event.kind == Kind.REVIEW_REQUESTED and "actor" in event.data:
-        reasons[Actor.objects.get(pk=event.data["actor"])] = Reason.REQUESTED
-    for actor, reason in reasons.items():
-        if actor.pk != event.actor_id and actor.email:
-            _owe(Delivery(address=actor.email, reason=reason, recipient=actor, event=event))
+    for delivery in deliveries:
+        jobs.enqueue_once(Job.Kind.DELIVER, delivery.pk, at=first_look())
 
 
 def owe_invitation(invitation: Invitation) -> None:
-    _owe(Delivery(address=invitation.email, reason=Reason.INVITED, invitation=invitation))
+    _owe(invitation.email, Reason.INVITED, invitation=invitation, review=invitation.review)
 
 
 def owe_account_mail(address: str, subject: str, text: str) -> None:
-    _owe(Delivery(address=address, reason=Reason.ACCOUNT, subject=subject, text=text))
+    _owe(address, Reason.ACCOUNT, subject=subject, text=text)
 
 
-def _subscribers(event: Event) -> QuerySet[Actor]:
-    review = event.review
-    assert review
+def owe_refusal(address: str, subject: str, text: str, in_reply_to: str) -> None:
+    _owe(address, Reason.REFUSED, subject=subject, text=text, in_reply_to=in_reply_to)
+
+
+def _subscribers(event: Event, review: Review) -> Iterable[Actor]:
     subscribers = Actor.objects.filter(
         subscriptions__review=review, subscriptions__is_on=True
     ).select_related("user")
     if event.kind in TOLD_TO_SUBSCRIBERS:
         return subscribers
-    if event.kind == Kind.REVISED and review.state == review.State.OPEN:
-        return subscribers.filter(pk__in=review.submissions.values("author"))
-    is_news = event.revision_id == review.newest_id and review.is_active
-    if event.kind == Kind.CHECKS_ENDED and event.data["failed"] and is_news:
-        return subscribers.filter(pk=review.author_id)
-    return subscribers.none()
+    match event.kind:
+        case Kind.REVISED if review.state == Review.State.OPEN:
+            commenters = review.threads.filter(is_pending=False).exclude(document=None).values("author")
+            reviewed = Q(pk__in=review.submissions.values("author")) | Q(pk__in=commenters)
+            return subscribers.filter(reviewed).exclude(pk=review.author_id)
+        case Kind.CHECKS_ENDED if event.data["failed"] and event.revision_id == review.newest_id:
+            return subscribers.filter(pk=review.author_id)
+        case Kind.PUSH_FAILED:
+            return subscribers.filter(pk=review.author_id)
+        case Kind.CLAIM_FLAGGED if event.thread:
+            return subscribers.filter(pk__in=(review.author_id, event.thread.author_id))
+        case Kind.BECAME_READY:
+            return subscribers.filter(Q(pk=review.author_id) | Q(pk__in=review.assignees.all()))
+        case Kind.SUGGESTION_REJECTED if event.comment:
+            return subscribers.filter(pk=event.comment.author_id)
+    return ()
 
 
-def _owe(delivery: Delivery) -> None:
-    delivery.save()
-    jobs.enqueue(Job.Kind.DELIVER, delivery.pk)
+def _owe(address: str, reason: Delivery.Reason, **fields: object) -> None:
+    jobs.enqueue(Job.Kind.DELIVER, Delivery.objects.create(address=address, reason=reason, **fields).pk)

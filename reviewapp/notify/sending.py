@@ -3,33 +3,48 @@
 import smtplib
 
 from reviewapp.models import Delivery
+from reviewapp.notify.diagnosis import explain_smtp
+from reviewapp.notify.gathering import gather
 from reviewapp.notify.messages import message_for
 
 State = Delivery.State
 
 
 def send(delivery: Delivery) -> None:
+    if delivery.state == State.WAITING:
+        gather(delivery)
+        delivery.refresh_from_db()
     if delivery.state != State.OWED:
         return
     message = message_for(delivery)
     if message is None:
-        end(delivery, State.DROPPED)
+        _note(delivery, state=State.DROPPED, error="")
         return
+    # Before it leaves, since a reply may come to a mail whose sending was cut short.
+    _note(delivery, subject=delivery.subject, outline=delivery.outline)
     try:
         message.send()
-    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError) as error:
-        if _reply_code(error) < 500:
+    except OSError as error:
+        if not _is_permanent(error):
+            _note(delivery, error=explain_smtp(error))
             raise
-        end(delivery, State.FAILED, str(error))
+        _note(delivery, state=State.FAILED, error=explain_smtp(error))
     else:
-        end(delivery, State.SENT)
+        _note(delivery, state=State.SENT, error="", text="")
 
 
-def end(delivery: Delivery, state: Delivery.State, error: str = "") -> None:
-    Delivery.objects.filter(pk=delivery.pk, state=State.OWED).update(state=state, error=error, text="")
+def give_up(delivery: Delivery, error: str) -> None:
+    _note(delivery, state=State.FAILED, error=delivery.error or error)
 
 
-def _reply_code(error: smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError) -> int:
+def _note(delivery: Delivery, **fields: object) -> None:
+    Delivery.objects.filter(pk=delivery.pk, state=State.OWED).update(**fields)
+
+
+def _is_permanent(error: OSError) -> bool:
+    """Only what is wrong with this one mail. Wrong settings can be mended, and then all that waited goes."""
     if isinstance(error, smtplib.SMTPDataError):
-        return error.smtp_code
-    return min(code for code, _ in error.recipients.values())
+        return error.smtp_code >= 500
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return all(code >= 500 and code != 530 for code, _ in error.recipients.values())  # 530: log in first
+    return False

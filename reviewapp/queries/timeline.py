@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from reviewapp.models import Event, Review
 
 Kind = Event.Kind
-ROUTINE = frozenset({Kind.REVISED, Kind.CHECKS_ENDED, Kind.CHECKS_RERUN, Kind.BOT_SAID})
+ROUTINE = frozenset({Kind.REVISED, Kind.CHECKS_ENDED, Kind.CHECKS_RERUN, Kind.BOT_SAID, Kind.BECAME_READY})
 SHORTEST_FOLD = 4
 
 
@@ -56,7 +56,9 @@ def _threads_by_event(review: Review, events: list[Event]) -> dict[int, tuple[li
     seen: set[int] = set()
     found = {}
     for event in events:
-        alone = [event.thread_id] if event.kind == Kind.COMMENTED and event.thread_id else []
+        alone = (
+            [event.thread_id] if event.kind in (Kind.COMMENTED, Kind.CLAIM_TIED) and event.thread_id else []
+        )
         touched = set(submitted.get(event.submission_id or 0, alone))
         found[event.pk] = (sorted(touched - seen), sorted(touched & seen))
         seen |= touched

@@ -6,13 +6,16 @@ from django.http import HttpResponse
 from reviewapp.access import Level
 from reviewapp.actions import reviews, triage
 from reviewapp.actions.events import permit
+from reviewapp.actions.notifications import choose_for_review
 from reviewapp.errors import Invalid
 from reviewapp.models import Actor, Invitation, Review
+from reviewapp.notify.paces import review_choice
 from reviewapp.queries.merging import conflict_blockers, landings, merge_message
 from reviewapp.queries.threads import filtered
 from reviewapp.queries.timeline import timeline
 from reviewapp.web.cards import cards_of
 from reviewapp.web.frame import Frame
+from reviewapp.web.notifications import pace_given
 from reviewapp.web.visits import ReviewVisit, action, page
 
 
@@ -35,7 +38,7 @@ def conversation(visit: ReviewVisit) -> HttpResponse:
         needs_a_choice=any(landing.needs_a_choice for landing in found),
         merge_message=merge_message(review, frame.readiness) if review.is_active else review.merge_message,
         invitations=Invitation.live().filter(review=review) if visit.is_writer else (),
-        is_subscribed=review.subscriptions.filter(actor=visit.actor, is_on=True).exists(),
+        mail=review_choice(review, visit.actor) if visit.actor and visit.actor.user_id else None,
     )
 
 
@@ -101,7 +104,7 @@ def lock(visit: ReviewVisit) -> None:
 
 @action
 def subscribe(visit: ReviewVisit) -> None:
-    triage.set_subscribed(visit.review, visit.flag("on"), by=visit.by)
+    choose_for_review(visit.review, pace_given(visit), by=visit.by)
 
 
 @action

@@ -2,15 +2,31 @@
 
 from django.http import HttpResponse
 
-from reviewapp.errors import NotFound
-from reviewapp.models import Delivery
+from reviewapp.actions.notifications import retry_failed, troubled_deliveries
+from reviewapp.models import Delivery, Job
 from reviewapp.notify.mailbox import newest_mail
-from reviewapp.web.visits import Visit, page
+from reviewapp.web.visits import Visit, action, page
+
+MOST = 50
 
 
 @page
 def mailbox(visit: Visit) -> HttpResponse:
-    if not visit.user.is_admin:
-        raise NotFound
-    failed = Delivery.objects.filter(state=Delivery.State.FAILED).order_by("-id")[:20]
-    return visit.render("mailbox.html", mails=newest_mail(50), failed=failed)
+    troubled = troubled_deliveries(visit.by)
+    failed, late = (troubled.filter(state=state) for state in (Delivery.State.FAILED, Delivery.State.OWED))
+    polls = Job.objects.filter(kind=Job.Kind.POLL_MAIL).exclude(due_at=None).exclude(error="")
+    return visit.render(
+        "mailbox.html",
+        mails=newest_mail(MOST),
+        failed=failed[:MOST],
+        failed_count=failed.count(),
+        last_late=late.first(),
+        late_count=late.count(),
+        poll_problems=[error.partition(": ")[2] for error in polls.values_list("error", flat=True)[:1]],
+    )
+
+
+@action
+def retry(visit: Visit) -> None:
+    """One delivery, or all that failed."""
+    retry_failed(by=visit.by, only=visit.number("delivery"))

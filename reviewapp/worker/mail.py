@@ -1,8 +1,22 @@
 """Jobs that send and read mail."""
 
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from reviewapp import jobs
+from reviewapp.actions.reminders import remind_late_reviewers
+from reviewapp.actions.replies import receive
 from reviewapp.models import Delivery, Job
+from reviewapp.models.mail import ReminderRule
 from reviewapp.notify import sending
+from reviewapp.notify.diagnosis import IMAP_ERRORS, explain_imap
+from reviewapp.notify.replies import imap
+from reviewapp.notify.replies.letters import Letter
 from reviewapp.worker.handler import Handler
+
+REMIND_SECONDS = 600
 
 
 def _deliver(job: Job) -> None:
@@ -12,11 +26,33 @@ def _deliver(job: Job) -> None:
 
 def _fail_delivery(job: Job) -> None:
     for delivery in Delivery.objects.filter(pk=job.subject_id):
-        sending.end(delivery, Delivery.State.FAILED, job.error)
+        sending.give_up(delivery, job.error)
 
 
-HANDLERS: dict[Job.Kind, Handler] = {Job.Kind.DELIVER: Handler(_deliver, _fail_delivery, attempts=300)}
+def _poll(job: Job) -> None:
+    if settings.IMAP_SERVER:
+        try:
+            imap.poll(settings.IMAP_SERVER, lambda data: receive(Letter(data)))
+        except IMAP_ERRORS as error:
+            raise ConnectionError(explain_imap(error)) from error
+
+
+HANDLERS: dict[Job.Kind, Handler] = {
+    Job.Kind.DELIVER: Handler(_deliver, _fail_delivery, attempts=300),
+    Job.Kind.POLL_MAIL: Handler(_poll, attempts=300),
+    Job.Kind.REMIND: Handler(lambda job: remind_late_reviewers()),
+}
 
 
 def owe_what_is_due() -> None:
     """Called by every sweep."""
+    if settings.IMAP_SERVER:
+        _keep_owed(Job.Kind.POLL_MAIL, settings.IMAP_POLL_SECONDS)
+    if ReminderRule.objects.exists():
+        _keep_owed(Job.Kind.REMIND, REMIND_SECONDS)
+
+
+def _keep_owed(kind: Job.Kind, seconds: int) -> None:
+    """One at a time, so that they do not pile up while they fail."""
+    if not Job.objects.filter(kind=kind).exclude(due_at=None).exists():
+        jobs.enqueue_once(kind, at=timezone.now() + timedelta(seconds=seconds))

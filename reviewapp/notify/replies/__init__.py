@@ -1,0 +1,1 @@
+"""Reading a reply: what its sender wrote, and which thread each part answers."""

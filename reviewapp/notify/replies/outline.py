@@ -1,0 +1,109 @@
+"""Hashes of what a mail said, by thread. They recognise it when it is quoted, however it was rewrapped.
+
+Hashes, because the words may be edited or deleted before the reply comes.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Self
+from urllib.parse import unquote
+
+FRAME = 0  # the part of a mail that is in no thread
+URL = re.compile(r"(?:https?://|mailto:)[^\s<>()\[\]]+")
+THREAD_URL = re.compile(r"/threads/([0-9]+)")
+# Chinese, Japanese and Thai can be wrapped anywhere, so each of their letters is a word.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+ALIKE = 0.6  # the share of a quoted line that must be in a part
+SAME = 0.85  # and of a line that may be either quoted or typed
+
+
+@dataclass(frozen=True)
+class Outline:
+    parts: dict[int, set[int]]
+    headline: int
+    headings: set[int]  # the first line of each thread
+
+    @classmethod
+    def of(cls, frame: Sequence[str], threads: Mapping[int, Sequence[str]]) -> Self:
+        """Each part is given in all its forms."""
+        parts = {key: set().union(*map(_hashes, forms)) for key, forms in {FRAME: frame, **threads}.items()}
+        return cls(parts, _first_line(frame[0]), {_first_line(forms[0]) for forms in threads.values()})
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        parts = {int(key): set(hashes) for key, hashes in stored.get("parts", {}).items()}
+        return cls(parts, stored.get("headline", 0), set(stored.get("headings", ())))
+
+    def as_dict(self) -> dict[str, Any]:
+        parts = {str(key): sorted(hashes) for key, hashes in self.parts.items()}
+        return {"parts": parts, "headline": self.headline, "headings": sorted(self.headings)}
+
+    @property
+    def threads(self) -> list[int]:
+        return [key for key in self.parts if key != FRAME]
+
+    def begins_with(self, line: str) -> bool:
+        return bool(words := _words(line)) and _whole(words) == self.headline
+
+    def has(self, line: str, previous: str) -> bool:
+        """Also true of a line with no words, which cannot be an answer."""
+        return not _words(line) or bool(self._parts_with(line, previous, SAME))
+
+    def parts_ending(self, quote: Sequence[str]) -> set[int]:
+        """Where a quote ends. None if it is not from this mail, and several if they cannot be told apart."""
+        found: set[int] = set()
+        for previous, line in reversed(list(pairwise(["", *quote]))):
+            if parts := self._parts_with(line, previous, ALIKE):
+                if found and not found & parts:
+                    break
+                found = found & parts or parts
+            if len(found) == 1 or _whole(_words(line)) in self.headings:
+                break
+        return found
+
+    def _parts_with(self, line: str, previous: str, least: float) -> set[int]:
+        """Those that have the most of the line."""
+        words, links = _words(line), _links(line)
+        wanted = _pairs(words)
+        if len(words) == 1:  # a line of the mail, or the end of one that was wrapped
+            alone = {_whole(words), *_pairs([*_words(previous)[-1:], *words])}
+            return {key for key, hashes in self.parts.items() if alone & hashes and links <= hashes}
+        if not (wanted := wanted | links):
+            return set()
+        counts = {key: len(wanted & hashes) for key, hashes in self.parts.items()}
+        most = max(counts.values(), default=0)
+        return {key for key, count in counts.items() if count == most >= least * len(wanted)}
+
+
+def _words(text: str) -> list[str]:
+    return WORD.findall(URL.sub(" ", text).casefold())
+
+
+def _hash(text: str) -> int:
+    return zlib.crc32(text.encode())
+
+
+def _whole(words: Iterable[str]) -> int:
+    return _hash(f"line {' '.join(words)}")
+
+
+def _first_line(text: str) -> int:
+    return _whole(_words(text.strip().partition("\n")[0]))
+
+
+def _pairs(words: Iterable[str]) -> set[int]:
+    return {_hash(f"{first} {second}") for first, second in pairwise(words)}
+
+
+def _links(text: str) -> set[int]:
+    """Unquoted, because some mail systems wrap each link in one of their own."""
+    return {_hash(f"/{id}") for url in URL.findall(text) for id in THREAD_URL.findall(unquote(url))}
+
+
+def _hashes(text: str) -> set[int]:
+    alone = {_whole(words) for words in map(_words, text.split("\n")) if len(words) == 1}
+    return _pairs(_words(text)) | _links(text) | alone
