@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import FilteredRelation, OuterRef, Q, Subquery
+from django.db.models import FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
 from reviewapp.access import published_or_own, threads_for
 from reviewapp.errors import Invalid
 from reviewapp.models import Actor, Comment, Reaction, Review, Revision, RevisionFile, Thread
+from reviewapp.prepared import prepared
 from reviewapp.queries.suggestions import live_suggestion, why_not
 
 FILTERS = ("open", "resolved", "lost", "mine", "all")
@@ -31,17 +32,22 @@ class Pin(NamedTuple):
     is_claim: bool
 
 
-def pins_at(review: Review, revision: Revision, actor: Actor | None) -> list[Pin]:
-    """The threads that had begun by `revision`, oldest first."""
-    threads = threads_for(actor, review).filter(revision__number__lte=revision.number)
+@prepared
+def _placed(review: Review, revision: Revision, number: int, actor: Actor | None) -> QuerySet[Thread, Any]:
+    threads = threads_for(actor, review).filter(revision__number__lte=number)
     files = RevisionFile.objects.filter(revision=revision, document=OuterRef("document")).order_by()
-    rows = threads.annotate(
+    return threads.annotate(
         at=FilteredRelation("placements", condition=Q(placements__revision=revision)),
         path_now=Subquery(files.values("path")),
     ).values_list(
         *("id", "version", "author_id", "document_id", "resolved_by_id", "start", "path_now"),
         *("at__state", "at__start", "at__end", "at__text", "claim"),
     )
+
+
+def pins_at(review: Review, revision: Revision, actor: Actor | None) -> list[Pin]:
+    """The threads that had begun by `revision`, oldest first."""
+    rows = _placed(review, revision, revision.number, actor)
     pins = []
     for id, version, author, document, resolver, origin, path, state, start, end, text, claim in rows:
         if origin is None:
@@ -95,17 +101,33 @@ class Discussion:
         return self.pin.state in ("same", "pending") and not why_not(self.thread, self.suggestion)
 
 
+@prepared
+def _reactions(threads: list[int]) -> QuerySet[Reaction]:
+    return Reaction.objects.filter(comment__thread__in=threads).select_related("actor")
+
+
+def _visible(threads: list[int], actor: Actor | None) -> QuerySet[Comment]:
+    comments = Comment.objects.filter(published_or_own(actor), thread__in=threads)
+    return comments.select_related("author", "applied_in", "thread__resolved_by")
+
+
+_comments = prepared(_visible)
+
+
+@prepared
+def _comments_with_claims(threads: list[int], actor: Actor | None) -> QuerySet[Comment]:
+    return _visible(threads, actor).select_related("thread__claim__evidence", "thread__claim__changed")
+
+
 def discussions(review: Review, pins: Sequence[Pin], actor: Actor | None) -> list[Discussion]:
     by_id = {pin.id: pin for pin in pins}
     ids = list(by_id) or [0]
     reactions: defaultdict[int, dict[str, list[Actor]]] = defaultdict(dict)
-    for reaction in Reaction.objects.filter(comment__thread__in=ids).select_related("actor"):
+    for reaction in _reactions(ids):
         reactions[reaction.comment_id].setdefault(reaction.emoji, []).append(reaction.actor)
-    comments = Comment.objects.filter(published_or_own(actor), thread__in=ids)
-    if any(pin.is_claim for pin in pins):
-        comments = comments.select_related("thread__claim__evidence", "thread__claim__changed")
+    comments = _comments_with_claims if any(pin.is_claim for pin in pins) else _comments
     found: dict[int, Discussion] = {}
-    for comment in comments.select_related("author", "applied_in", "thread__resolved_by"):
+    for comment in comments(ids, actor):
         if comment.thread_id not in found:
             comment.thread.review = review
             found[comment.thread_id] = Discussion(comment.thread, by_id[comment.thread_id])
@@ -119,6 +141,21 @@ def discussion_of(review: Review, thread: Thread, actor: Actor | None) -> Discus
 
 
 def unsent_count(review: Review, actor: Actor | None) -> int:
-    return (
-        Comment.objects.filter(thread__review=review, author=actor, is_pending=True).count() if actor else 0
-    )
+    return len(_unsent(review, actor)) if actor else 0
+
+
+def personal_threads(review: Review, actor: Actor | None) -> set[int]:
+    """Those that look different to `actor` than to others in the same role."""
+    return {*_unsent(review, actor), *_reacted_to(review, actor)} if actor else set()
+
+
+@prepared
+def _unsent(review: Review, actor: Actor) -> QuerySet[Comment, int]:
+    comments = Comment.objects.filter(thread__review=review, author=actor, is_pending=True)
+    return comments.order_by().values_list("thread", flat=True)
+
+
+@prepared
+def _reacted_to(review: Review, actor: Actor) -> QuerySet[Reaction, int]:
+    reactions = Reaction.objects.filter(comment__thread__review=review, actor=actor)
+    return reactions.order_by().values_list("comment__thread", flat=True)

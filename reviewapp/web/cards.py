@@ -9,9 +9,9 @@ from django.template.engine import Engine
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from reviewapp.models import Comment
+from reviewapp.models import Actor, Comment
 from reviewapp.queries.suggestions import digest_of
-from reviewapp.queries.threads import Discussion, Note, Pin, discussions
+from reviewapp.queries.threads import Discussion, Note, Pin, discussions, personal_threads
 from reviewapp.templatetags.galley import avatar, icon, when
 from reviewapp.web.visits import ReviewVisit
 
@@ -23,6 +23,7 @@ MENU = (
 
 
 def cards_of(visit: ReviewVisit, pins: Sequence[Pin], *, with_quote: bool = False) -> dict[int, SafeString]:
+    """People in one role share a card, but for one that holds their own unsent comment or reaction."""
     cache, actor = caches["cards"], visit.actor
     shared = {
         "base": visit.review.url,
@@ -30,18 +31,26 @@ def cards_of(visit: ReviewVisit, pins: Sequence[Pin], *, with_quote: bool = Fals
         "can_triage": visit.can_triage,
         "with_quote": with_quote,
     }
-    prefix = ":".join(map(str, [actor and actor.pk, visit.can_revise, *shared.values()]))
-    keys = {pin.id: f"{prefix}:{pin.id}:{pin.version}:{hash(pin)}" for pin in pins}
-    cached = cache.get_many(keys.values())
+    prefix = ":".join(map(str, [visit.can_revise, *shared.values()]))
+
+    def key_of(pin: Pin, is_personal: bool) -> str:
+        return f"{prefix}:{is_personal and actor and actor.pk}:{pin.id}:{pin.version}:{hash(pin)}"
+
+    personal = personal_threads(visit.review, actor)
+    keys = {key_of(pin, pin.id in personal): pin.id for pin in pins}
+    cards = {keys[key]: card for key, card in cache.get_many(keys).items()}
     template = Engine.get_default().get_template("review/threads/card.html")
     context = Context({**shared, "me": actor}, use_l10n=False)
-    made = {}
-    for discussion in discussions(visit.review, [pin for pin in pins if keys[pin.id] not in cached], actor):
+    for discussion in discussions(visit.review, [pin for pin in pins if pin.id not in cards], actor):
         with context.push(_card(visit, discussion, with_quote)):
-            made[keys[discussion.pin.id]] = str(template.render(context))
-    cache.set_many(made)
-    cached |= made
-    return {id: mark_safe(cached[key]) for id, key in keys.items() if key in cached}
+            cards[discussion.pin.id] = card = template.render(context)
+        # Judged again by what was read, which may be newer than `personal`.
+        cache.set(key_of(discussion.pin, any(_is_own(note, actor) for note in discussion.notes)), card)
+    return {pin.id: cards[pin.id] for pin in pins if pin.id in cards}
+
+
+def _is_own(note: Note, actor: Actor | None) -> bool:
+    return note.comment.is_pending or any(actor in actors for actors in note.reactions.values())
 
 
 def _card(visit: ReviewVisit, discussion: Discussion, with_quote: bool) -> dict[str, Any]:

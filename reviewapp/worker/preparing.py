@@ -5,7 +5,7 @@ import contextlib
 from django.conf import settings
 
 import rules
-from reviewapp import sandbox
+from reviewapp import compute, sandbox
 from reviewapp.actions.checks import queue_runs
 from reviewapp.actions.events import locked, touch
 from reviewapp.actions.placements import Span, place_threads
@@ -14,7 +14,19 @@ from reviewapp.models import CheckRun, Revision, RevisionFile
 from reviewapp.models.search import SearchEntry
 from reviewapp.queries.documents import rendering_of, sandboxes
 from reviewapp.words import words_in, words_shown
+from rules.config import Config
 from rules.diff import line_counts
+from rules.errors import RulesError
+
+
+def warm_up() -> None:
+    """Loads the dictionaries into a sandbox that then stays, so that no upload waits for them."""
+    sandboxes.kept = 1
+    text, limits = (settings.PACKAGE_DIR / "sample.md").read_text("utf-8"), settings.LIMITS
+    with contextlib.suppress(sandbox.TimedOut, sandbox.Crashed, RulesError):  # a real check will say so
+        sandboxes.run(
+            limits.check_seconds, compute.preview, text, "a.md", "github", limits.max_nesting, Config()
+        )
 
 
 def prepare(revision: Revision) -> None:

@@ -1,0 +1,1 @@
+"""What runs with Django loaded, in the measured server's own environment."""

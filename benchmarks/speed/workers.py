@@ -1,0 +1,52 @@
+"""How fast two workers clear a backlog of checks, against one. Each runs one check at a time."""
+
+import os
+import signal
+import time
+from collections.abc import Iterator
+
+from benchmarks.speed.person import Person
+from benchmarks.speed.rows import Row
+from benchmarks.speed.site import PROJECT, Site, checked, running, settle, upload
+
+BACKLOG = 20
+ROUNDS = 2
+
+
+def measure() -> Iterator[Row]:
+    with running("production", workers=("", ""), CHECK_THREADS="1", UPLOADS_PER_MINUTE="1000") as site:
+        [writer] = site.team(1)
+        for name in ("worker1", "worker2"):
+            clear(site, writer, [name], 2)  # each loads its dictionaries
+        rounds = [
+            (clear(site, writer, ["worker1"], BACKLOG), clear(site, writer, ["worker1", "worker2"], BACKLOG))
+            for _ in range(ROUNDS)
+        ]
+    one, two = (ROUNDS * BACKLOG / sum(seconds) for seconds in zip(*rounds, strict=True))
+    measured = f"{two:.1f} against {one:.1f} revisions a second"
+    yield Row("Check throughput with two workers", measured, two / one, 1.7, "at least")
+
+
+def clear(site: Site, writer: Person, workers: list[str], count: int) -> float:
+    """The seconds that these workers take over `count` uploads, which were made while all were paused."""
+
+    def tell(names: list[str], what: signal.Signals) -> None:
+        for name in names:
+            os.killpg(site.server.processes[name].pid, what)
+
+    everyone = [name for name in site.server.processes if name.startswith("worker")]
+    settle(site)
+    tell(everyone, signal.SIGSTOP)
+    try:
+        reviews = [upload(writer) for _ in range(count)]
+        began = time.perf_counter()
+        tell(workers, signal.SIGCONT)
+        while writer.api(f"{PROJECT}/reviews?label=awaiting-checks&limit=1")["results"]:
+            assert time.perf_counter() < began + 120, "The checks did not end."
+            time.sleep(0.2)
+        seconds = time.perf_counter() - began
+    finally:
+        tell(everyone, signal.SIGCONT)
+    for review in reviews:
+        checked(writer, review)
+    return seconds
