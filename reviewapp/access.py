@@ -81,9 +81,8 @@ def review_and_level(actor: Actor | None, slug: str, number: int) -> tuple[Revie
 
 @prepared
 def _numbered(slug: str, number: int) -> QuerySet[Review]:
-    return Review.objects.select_related("project", "author", "newest").filter(
-        project__slug=slug, number=number
-    )
+    reviews = Review.objects.select_related("project", "author", "newest", "link")
+    return reviews.filter(project__slug=slug, number=number)
 
 
 def review_for(actor: Actor | None, slug: str, number: int) -> Review:

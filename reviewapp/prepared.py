@@ -50,8 +50,10 @@ class _Statement:
         marks = itertools.count(FIRST_MARK)
         self.stand_ins = [_stand_in(shape, marks) for shape in shapes]
         self.queryset = build(*self.stand_ins)
-        self.compiler = self.queryset.query.chain().get_compiler(DEFAULT_DB_ALIAS)
+        self.compiler: Any = self.queryset.query.chain().get_compiler(DEFAULT_DB_ALIAS)
         self.sql, self.params = self.compiler.as_sql()
+        converters = self.compiler.get_converters([column for column, *_ in self.compiler.select])
+        self.compiler.get_converters = lambda columns: converters
         self.marks = list(_values(self.stand_ins))
         if not all(mark in self.params for mark in self.marks):
             raise TypeError(f"An argument of {build.__name__} does not reach the database as it is.")
@@ -59,7 +61,7 @@ class _Statement:
     def run(self, args: list[Any]) -> list[Any]:
         values = dict(zip(self.marks, _values(args), strict=True))
         params = tuple(values.get(param, param) for param in self.params)
-        compiler: Any = copy.copy(self.compiler)
+        compiler = copy.copy(self.compiler)
         compiler.connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
         compiler.as_sql = lambda: (self.sql, params)
         queryset: Any = self.queryset.all()

@@ -57,6 +57,15 @@ def pins_at(review: Review, revision: Revision, actor: Actor | None) -> list[Pin
     return pins
 
 
+def authors_of(pins: Sequence[Pin]) -> list[Actor]:
+    return _by_name(list({pin.author_id for pin in pins}) or [0])
+
+
+@prepared
+def _by_name(actors: list[int]) -> QuerySet[Actor]:
+    return Actor.objects.filter(pk__in=actors).order_by("name")
+
+
 def filtered(pins: Sequence[Pin], show: str, actor: Actor | None) -> list[Pin]:
     """`show` is one of `FILTERS`, or `@handle` for an author."""
     if show.startswith("@"):
