@@ -1,9 +1,11 @@
+import re
 from typing import ClassVar, Self
 
 from django.core import signing
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
 from reviewapp.models.accounts import Actor
 from reviewapp.models.projects import Project, Role
@@ -24,7 +26,7 @@ class SecretLink(models.Model):
         abstract = True
 
     def get_absolute_url(self) -> str:
-        return reverse(self.ROUTE, args=[self._signer().sign(str(self.pk))])
+        return reverse(self.ROUTE, args=[self._token()])
 
     @property
     def is_live(self) -> bool:
@@ -36,14 +38,15 @@ class SecretLink(models.Model):
 
     @classmethod
     def from_token(cls, token: str) -> Self | None:
-        try:
-            return cls._default_manager.filter(pk=cls._signer().unsign(token)).first()
-        except signing.BadSignature:
-            return None
+        id = token.partition(".")[0]
+        link = cls._default_manager.filter(pk=id).first() if re.fullmatch(r"[0-9]{1,18}", id) else None
+        return link if link and constant_time_compare(token, link._token()) else None
 
-    @classmethod
-    def _signer(cls) -> signing.Signer:
-        return signing.Signer(salt=cls.ROUTE, sep=".")
+    def _token(self) -> str:
+        # With the time, because a restored backup gives out the same ids again.
+        return signing.Signer(salt=f"{self.ROUTE}:{int(self.created_at.timestamp())}", sep=".").sign(
+            str(self.pk)
+        )
 
 
 class Invitation(SecretLink):

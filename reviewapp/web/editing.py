@@ -1,16 +1,15 @@
 """Editing a file in the browser."""
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.utils.safestring import mark_safe
 
-from reviewapp import cleaning, compute
+from reviewapp import cleaning
 from reviewapp.access import Level
 from reviewapp.actions.events import permit, refuse_ended
 from reviewapp.actions.revisions import save_edit
 from reviewapp.errors import Conflict, Invalid, NotFound
-from reviewapp.queries.documents import in_request
-from reviewapp.queries.files import config_with, file_at
+from reviewapp.queries.files import file_at
+from reviewapp.queries.previews import preview_of
 from reviewapp.sources.uploads import check_size
 from reviewapp.web.frame import Frame
 from reviewapp.web.links import link, with_review_links
@@ -36,14 +35,11 @@ def edit(visit: ReviewVisit) -> HttpResponse:
 def preview(visit: ReviewVisit) -> HttpResponse:
     review, text = visit.review, visit.text("text").replace("\r\n", "\n")
     permit(review, visit.by, Level.WRITER)
-    file, files = file_at(review, visit.number("revision"), visit.text("path")), list(review.head.files.all())
+    file = file_at(review, visit.number("revision"), visit.text("path"))
     check_size(file.path, len(cleaning.utf8(text, "file")))
     if not file.syntax:
         return visit.render("review/editor/preview.html")
-    config = config_with(review.project.config, files)
-    html, findings = in_request(
-        compute.preview, text, file.path, file.syntax, settings.LIMITS.max_nesting, config
-    )
+    html, findings = preview_of(review, file, text)
     html = with_review_links(html, visit, review.head, file.path)
     quoted = [(finding, text[finding.start : finding.end]) for finding in findings]
     return visit.render("review/editor/preview.html", html=mark_safe(html), findings=quoted)

@@ -1,9 +1,9 @@
 """axe on every page, light and dark; a review by keyboard alone; and one on a phone."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import violations
 from tests.support.server import checked
 from tests.support.smtp import link_in
 from tests.support.team import README
@@ -25,7 +25,6 @@ def greet(name):  # a comment
 
 [^1]: A footnote.
 """
-TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 REVIEW_PAGES = (
     "",
@@ -84,11 +83,6 @@ def scene(stage, post_office):
         link_in(post_office.wait("new@example.com", "asked")),
     ]
     return url, [*own, *project, *(url + page for page in REVIEW_PAGES)], entry
-
-
-def violations(page, where):
-    found = Axe().run(page, options={"runOnly": TAGS, "resultTypes": ["violations"]}).response["violations"]
-    return [f"{where}: {each['id']} at {[node['target'] for node in each['nodes'][:3]]}" for each in found]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
