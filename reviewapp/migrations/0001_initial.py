@@ -1993,6 +1993,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("words", models.TextField()),
+                ("commit", models.CharField(blank=True, max_length=64)),
+                ("is_behind", models.BooleanField(default=False)),
                 (
                     "changed",
                     models.ForeignKey(

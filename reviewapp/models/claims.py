@@ -5,6 +5,9 @@ from django.db import models
 from reviewapp.models.files import Blob
 from reviewapp.models.reviews import Review
 from reviewapp.models.threads import Thread
+from rules.anchors.lines import bare_lines
+
+MOST_LINES = 40
 
 
 class Evidence(models.Model):
@@ -33,8 +36,16 @@ class Evidence(models.Model):
         return f"{self.path}:{self.first}" + (f"–{self.last}" if self.last > self.first else "")
 
     @property
+    def short_commit(self) -> str:
+        """A branch or a tag keeps its whole name."""
+        return self.commit[:7] if len(self.commit) == 40 else self.commit
+
+    @property
     def lines(self) -> list[tuple[int, str]]:
         return list(enumerate(self.text.split("\n"), self.first)) if self.state == self.State.READ else []
+
+    def says_the_same_as(self, other: "Evidence") -> bool:
+        return self.state == other.state and bare_lines(self.text) == bare_lines(other.text)
 
 
 class Claim(models.Model):
@@ -44,9 +55,14 @@ class Claim(models.Model):
     words = models.TextField()  # as they stood when they were last compared
     evidence = models.ForeignKey(Evidence, models.RESTRICT, related_name="+")
     changed = models.ForeignKey(Evidence, models.RESTRICT, null=True, related_name="+")  # what it is now
+    commit = models.CharField(max_length=64, blank=True)  # at which they were last compared
+    is_behind = models.BooleanField(default=False)  # the repository has moved on, and could not be read
 
     def __str__(self) -> str:
         return self.words
+
+    def get_absolute_url(self) -> str:
+        return self.thread.get_absolute_url()
 
     @property
     def latest(self) -> Evidence:

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from reviewapp.models import Actor, BaseFile, Comment, Review, RevisionFile, Thread
+from reviewapp.prepared import prepared
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.files import ReviewFile
 from reviewapp.queries.threads import Discussion, Pin, discussions
@@ -59,12 +60,16 @@ class Feedback:
 
 def states_of(review: Review, actor: Actor | None, pins: Sequence[Pin]) -> dict[int, State]:
     """Of the threads that `actor` has sent. `pins` are those of the newest revision."""
-    own = {pin.id: pin for pin in pins if actor and pin.author_id == actor.pk}
-    if not own:
+    own = {pin.id: pin for pin in pins if actor and pin.author_id == actor.pk and not pin.is_claim}
+    if not (actor and own):
         return {}
-    threads = review.threads.filter(author=actor, is_pending=False, claim=None)
-    rows = threads.values_list("pk", "revision", "resolved_by", "look__revision", "look__words")
-    return {id: _state(review, own[id], *facts) for id, *facts in rows if id in own}
+    return {id: _state(review, own[id], *facts) for id, *facts in _looks(review, actor) if id in own}
+
+
+@prepared
+def _looks(review: Review, actor: Actor) -> QuerySet[Thread, Any]:
+    threads = Thread.objects.filter(review=review, author=actor, is_pending=False)
+    return threads.values_list("pk", "revision", "resolved_by", "look__revision", "look__words")
 
 
 def _state(

@@ -1,6 +1,5 @@
 """A project's settings for the checks: levels, vocabulary, its own rules, import and export."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -13,11 +12,10 @@ from reviewapp.errors import Conflict, Invalid
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.rule_making import offers_in
 from reviewapp.serving import named_response
-from reviewapp.sources.uploads import check_size, examine
+from reviewapp.sources.settings_files import texts_by_name
 from reviewapp.web.visits import ProjectVisit, action, page
 from rules.config import Config
 from rules.custom import CustomRule, read_rule
-from rules.text import decode
 
 LEVELS = ("off", "notice", "warning", "error")
 TARGETS = {"github": "GitHub", "pypi": "PyPI", "mkdocs": "MkDocs"}
@@ -107,10 +105,5 @@ def remove_rule(visit: ProjectVisit) -> None:
 
 @action
 def import_files(visit: ProjectVisit) -> HttpResponse:
-    texts = {}
-    for file in visit.request.FILES.getlist("files"):
-        check_size(file.name or "", file.size or 0)
-        if data := file.read():  # an empty reject.txt is usual
-            name = re.sub(r" ?\(\d+\)(?=\.)", "", file.name or "")  # as a browser names a second download
-            texts[name] = decode(data, examine(name, data).encoding).text
+    texts = texts_by_name(visit.request.FILES.getlist("files"))
     return visit.render("project/imported.html", result=import_config(visit.project, texts, by=visit.by))

@@ -43,7 +43,8 @@ def composer(visit: ReviewVisit) -> HttpResponse:
         start, end = grow(document, start, end)
     source = editable(document, start, end) if is_suggestion else None
     span = {"start": start, "end": end, "excerpt": excerpt_of(document, start, end)}
-    return visit.render("review/threads/composer.html", source=source, **span, **target)
+    kind = "claims" if visit.flag("tie") else "threads"
+    return visit.render(f"review/{kind}/composer.html", source=source, **span, **target)
 
 
 @action

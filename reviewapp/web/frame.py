@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import BooleanField, Exists, ExpressionWrapper
+from django.db.models import BooleanField, Exists, ExpressionWrapper, QuerySet
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
 
@@ -15,9 +15,20 @@ from reviewapp.actions.placements import place_threads
 from reviewapp.errors import NotFound
 from reviewapp.models import Actor, BaseFile, Review, Revision, RevisionFile
 from reviewapp.models.feedback import Replacement
+from reviewapp.prepared import prepared
 from reviewapp.queries.checks import Checks, checks_of
 from reviewapp.queries.feedback import State, states_of
-from reviewapp.queries.files import BASE, FileChange, change_at, changes_between, revision_of, viewed_by
+from reviewapp.queries.files import (
+    BASE,
+    FileChange,
+    bases_of,
+    change_at,
+    changes_between,
+    files_of,
+    revision_of,
+    revisions_of,
+    viewed_by,
+)
 from reviewapp.queries.inbox import turn_of
 from reviewapp.queries.readiness import Readiness
 from reviewapp.queries.rule_making import offers_in, repeated
@@ -39,6 +50,20 @@ class TreeRow:
     threads: int
     is_viewed: bool
     is_current: bool
+
+
+@prepared
+def _by_name(ids: list[int]) -> QuerySet[Actor]:
+    return Actor.objects.filter(pk__in=ids).order_by("name")
+
+
+@prepared
+def _prompts(actor: Actor, review: Review) -> QuerySet[Review, Any]:
+    """What the page asks of this person, in one query."""
+    return Review.objects.filter(pk=review.pk).values(
+        is_turn=ExpressionWrapper(turn_of(actor), BooleanField()),
+        has_offers=Exists(repeated().filter(thread__review=review)),
+    )
 
 
 class Frame:
@@ -73,11 +98,11 @@ class Frame:
 
     @cached_property
     def files(self) -> list[RevisionFile]:
-        return list(self.revision.files.all())
+        return files_of(self.revision)
 
     @cached_property
     def bases(self) -> list[BaseFile]:
-        return list(self.revision.bases.all())
+        return bases_of(self.revision)
 
     @cached_property
     def changes(self) -> list[FileChange]:
@@ -137,7 +162,7 @@ class Frame:
 
     @cached_property
     def filters(self) -> list[tuple[str, str]]:
-        authors = Actor.objects.filter(pk__in={pin.author_id for pin in self.pins} or [0]).order_by("name")
+        authors = _by_name(list({pin.author_id for pin in self.pins} or [0]))
         return [(name, name.capitalize()) for name in FILTERS] + [
             (f"@{a.handle}", f"By {a}") for a in authors
         ]
@@ -148,7 +173,7 @@ class Frame:
 
     @cached_property
     def revisions(self) -> list[Revision]:
-        return list(self.review.revisions.select_related("author").order_by("-number"))
+        return revisions_of(self.review)
 
     @cached_property
     def unsent(self) -> int:
@@ -156,12 +181,7 @@ class Frame:
 
     @cached_property
     def _prompts(self) -> dict[str, Any]:
-        """What the page asks of this person, in one query."""
-        if self.visit.actor is None:
-            return {}
-        is_turn = ExpressionWrapper(turn_of(self.visit.actor), BooleanField())
-        has_offers = Exists(repeated().filter(thread__review=self.review))
-        return dict(Review.objects.values(is_turn=is_turn, has_offers=has_offers).get(pk=self.review.pk))
+        return _prompts(self.visit.actor, self.review)[0] if self.visit.actor else {}
 
     @property
     def is_your_turn(self) -> bool:

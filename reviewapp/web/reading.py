@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from reviewapp.access import one
 from reviewapp.actions.drafts import ask_to_prepare
-from reviewapp.models import Finding
+from reviewapp.queries.checks import underlines
 from reviewapp.queries.documents import key_of, stored_rendering
 from reviewapp.queries.files import file_at, revision_of
 from reviewapp.queries.threads import filtered
@@ -26,13 +26,11 @@ def margin(frame: Frame) -> dict[str, Any]:
     here = [pin for pin in frame.pins if pin.document_id == change.document_id]
     pins = filtered(here, frame.show, visit.actor)
     pins.sort(key=lambda pin: -1 if pin.start is None else pin.start)
-    findings = Finding.objects.filter(run__revision=frame.revision, file__document=change.document_id)
-    marks = findings.filter(is_dismissed=False).order_by("start").values("id", "start", "end", "severity")
     return {
         "cards": cards_of(visit, pins).values(),
         "hidden_threads": len(here) - len(pins),
         "is_carrying": any(pin.state == "pending" for pin in here),
-        "marks": {"findings": list(marks)},
+        "marks": {"findings": underlines(frame.revision, change.document_id)},
     }
 
 

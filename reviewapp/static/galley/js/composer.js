@@ -21,13 +21,14 @@ function selected() {
   return now ? { path, revision, ...now } : old ? { path: oldPath, revision: since, ...old } : null;
 }
 
-const canSuggest = (target) => target.revision === state().revision && state().state !== "merged";
+const isCurrent = (target) => target.revision === state().revision && state().state !== "merged";
 
 function showOffer() {
   const target = selected();
   offer.hidden = !target;
   if (!target) return;
-  find("[data-compose=suggest]", offer).hidden = !canSuggest(target);
+  for (const button of findAll(":not([data-compose=comment])[data-compose]", offer))
+    button.hidden = !isCurrent(target);
   const selection = getSelection();
   const box = [...selection.getRangeAt(0).getClientRects()].findLast((each) => each.width) ?? {
     left: 0,
@@ -92,8 +93,8 @@ const isUntouched = (form) => findAll("textarea", form).every((field) => field.v
 
 export function compose(mode) {
   const target = offer && selected();
-  if (!target || (mode === "suggest" && !canSuggest(target))) return false;
-  open(String(new URLSearchParams({ ...target, suggest: Number(mode === "suggest") })));
+  if (!target || (mode !== "comment" && !isCurrent(target))) return false;
+  open(String(new URLSearchParams({ ...target, [mode]: 1 })));
   return true;
 }
 

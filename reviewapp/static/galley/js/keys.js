@@ -56,6 +56,7 @@ function showHelp() {
 const ACTIONS = {
   c: () => compose("comment") || toast("Select some words first."),
   s: () => compose("suggest") || toast("Select some words first."),
+  t: () => find("[data-compose=tie]") && (compose("tie") || toast("Select some words first.")),
   d: () => find("#document") && enterDocument(),
   n: () => stepThreads(1),
   p: () => stepThreads(-1),

@@ -1,0 +1,45 @@
+"""Tying words to evidence, and what a claim's card does."""
+
+from django.http import HttpResponse
+
+from reviewapp.access import one, require
+from reviewapp.actions import claims
+from reviewapp.actions.threads import Target
+from reviewapp.errors import Invalid
+from reviewapp.queries.claims import claims_of
+from reviewapp.web.visits import ReviewVisit, action, page
+
+PREVIEW = "review/claims/preview.html"
+
+
+@action
+def preview(visit: ReviewVisit) -> HttpResponse:
+    """It is asked for while someone types, so an objection takes the place of the last preview."""
+    try:
+        evidence = claims.ask_for_evidence(visit.review, visit.text("permalink"), by=visit.by)
+    except Invalid as refusal:
+        return visit.render(PREVIEW, objection=refusal.message)
+    return visit.render(PREVIEW, evidence=evidence)
+
+
+@page
+def evidence(visit: ReviewVisit, id: int) -> HttpResponse:
+    require(visit.by, claims.NEED, visit.project, visit.review)
+    return visit.render(PREVIEW, evidence=one(visit.review.evidence.all(), "evidence", pk=id))
+
+
+@action
+def tie(visit: ReviewVisit) -> None:
+    target = Target(visit.text("path"), visit.number("start"), visit.number("end"), visit.number("revision"))
+    claims.tie(visit.review, target, visit.text("permalink"), visit.text("body"), by=visit.by)
+
+
+@action
+def confirm(visit: ReviewVisit, id: int) -> None:
+    claim = one(claims_of(visit.review), "claim", pk=id)
+    claims.confirm(visit.review, claim, by=visit.by, seen=visit.number("evidence"))
+
+
+@action
+def untie(visit: ReviewVisit, id: int) -> None:
+    claims.untie(visit.review, one(claims_of(visit.review), "claim", pk=id), by=visit.by)
