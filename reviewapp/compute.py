@@ -1,19 +1,26 @@
 """The work that runs in a sandbox. It has no Django, and takes and gives only plain values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from ipaddress import IPv4Network, IPv6Network
 
 import msgspec
 
 from rules import diff, engine
 from rules.config import Config
-from rules.context import Context, LinkStatus, Tree
+from rules.context import Context, LinkStatus, Template, Tree
 from rules.custom import CustomRule
 from rules.document import Document, Flavour, Syntax
 from rules.finding import Finding
 from rules.merge import merge
 from rules.parsers import parse
+from rules.siblings.history import with_history
+from rules.siblings.reading import read
+from rules.siblings.templates import Demands, demands_of
+from rules.siblings.text import NO_TEXT, Sibling
+from rules.siblings.text import unpack as unpack_text
+
+Packed = tuple[str, bytes]  # with its path
 
 
 @dataclass(frozen=True)
@@ -25,16 +32,40 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Sentences:
+    packed: bytes
+    keys: list[tuple[int, bool]]  # each with whether it is of an earlier wording
+
+
+@dataclass(frozen=True)
+class Kin:
+    """What a document is compared with: the template's document, and its siblings' sentences and its own."""
+
+    template: Packed | None
+    siblings: Sequence[Packed] = ()
+    sentences: bytes | None = None
+
+
+@dataclass(frozen=True)
 class Subject:
     """A document to check, and what is round it."""
 
     packed: bytes
     path: str
     config: Config
-    tree: Tree
+    tree: Tree = field(default_factory=Tree)
+    kin: Kin | None = None
 
     def context(self, outside: Mapping[str, LinkStatus] | None = None) -> Context:
-        return Context(unpack(self.packed), self.path, self.config, self.tree, outside or {})
+        context = Context(unpack(self.packed), self.path, self.config, self.tree, outside or {})
+        if (kin := self.kin) is None:
+            return context
+        return replace(
+            context,
+            template=kin.template and Template(kin.template[0], unpack(kin.template[1])),
+            siblings=[Sibling(path, unpack_text(packed)) for path, packed in kin.siblings],
+            text=unpack_text(kin.sentences) if kin.sentences else None,
+        )
 
 
 def unpack(packed: bytes) -> Document:
@@ -68,8 +99,22 @@ def html_of(text: str, path: str, syntax: str, max_nesting: int) -> str:
     return _parse(text, path, syntax, max_nesting).html
 
 
-def visible_text(packed: bytes) -> str:
-    return " ".join(word for block in unpack(packed).blocks for word in block.text.casefold().split())
+def sentences(packed: bytes, path: str, earlier: bytes | None) -> Sentences:
+    """`earlier` holds the sentences of an earlier version, from which these get their history."""
+    text = read(unpack(packed), path)
+    if earlier:
+        text = with_history(text, unpack_text(earlier))
+    keys = {(key, False) for sentence in text.sentences for key in sentence.keys}
+    keys |= {(key, True) for sentence in text.sentences for key in sentence.former_keys}
+    return Sentences(text.pack(), sorted(keys))
+
+
+def no_sentences() -> Sentences:
+    return Sentences(NO_TEXT.pack(), [])
+
+
+def demands(template: bytes) -> Demands:
+    return demands_of(unpack(template))
 
 
 def check(job: str, subject: Subject, outside: Mapping[str, LinkStatus]) -> list[Finding]:

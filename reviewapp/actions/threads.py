@@ -42,7 +42,7 @@ def start_thread(
     on_base = target.revision == BASE
     revision = revision_of(review, None if on_base else target.revision)
     thread = Thread(review=review, author=by, revision=revision, on_base=on_base, is_pending=pending)
-    placements = _anchor(thread, file_at(review, target.revision, target.path), target) if target.path else []
+    placements = anchor(thread, file_at(review, target.revision, target.path), target) if target.path else []
     if not target.path and (target.start, target.end) != (None, None):
         raise Invalid("bad_span", "A span needs the path of its file.")
     if comment.suggestion is not None:
@@ -59,7 +59,7 @@ def start_thread(
     return thread
 
 
-def _anchor(thread: Thread, file: ReviewFile, target: Target) -> list[Placement]:
+def anchor(thread: Thread, file: ReviewFile, target: Target) -> list[Placement]:
     """Tie the thread to its words. The last placement is in the newest revision."""
     thread.document_id, thread.path = file.document_id, file.path
     start, end = target.start, target.end

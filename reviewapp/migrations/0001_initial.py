@@ -190,6 +190,79 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.CharField(max_length=200)),
+                ("description", models.TextField(blank=True)),
+                ("description_html", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("open", "Open"),
+                            ("merged", "Merged"),
+                            ("closed", "Closed"),
+                        ],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("work-in-progress", "work in progress"),
+                            ("awaiting-checks", "awaiting checks"),
+                            ("awaiting-review", "awaiting review"),
+                            ("awaiting-response", "awaiting response"),
+                            ("awaiting-merge", "awaiting merge"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("is_locked", models.BooleanField(default=False)),
+                ("is_signed_off", models.BooleanField(default=False)),
+                ("has_conflict", models.BooleanField(default=False)),
+                ("owes_response", models.BooleanField(default=False)),
+                ("merge_message", models.TextField(blank=True)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Label",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=50)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="labels",
+                        to="reviewapp.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Link",
             fields=[
                 (
@@ -247,6 +320,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Milestone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=50)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="milestones",
+                        to="reviewapp.project",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
             name="Presence",
             fields=[
                 ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
@@ -264,56 +360,6 @@ class Migration(migrations.Migration):
                 ("packed", models.BinaryField(default=b"")),
                 ("error", models.TextField(blank=True)),
                 ("timed_out", models.BooleanField(default=False)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Review",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("title", models.CharField(max_length=200)),
-                ("description", models.TextField(blank=True)),
-                ("description_html", models.TextField(blank=True)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("draft", "Draft"),
-                            ("open", "Open"),
-                            ("merged", "Merged"),
-                            ("closed", "Closed"),
-                        ],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("work-in-progress", "work in progress"),
-                            ("awaiting-checks", "awaiting checks"),
-                            ("awaiting-review", "awaiting review"),
-                            ("awaiting-response", "awaiting response"),
-                            ("awaiting-merge", "awaiting merge"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("is_locked", models.BooleanField(default=False)),
-                ("is_signed_off", models.BooleanField(default=False)),
-                ("has_conflict", models.BooleanField(default=False)),
-                ("owes_response", models.BooleanField(default=False)),
-                ("merge_message", models.TextField(blank=True)),
-                ("version", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -459,64 +505,6 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Event",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("kind", models.CharField(max_length=30)),
-                ("data", models.JSONField(default=dict)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "actor",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "bot_message",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviewapp.botmessage",
-                    ),
-                ),
-                (
-                    "comment",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="reviewapp.comment",
-                    ),
-                ),
-                (
-                    "thread",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="reviewapp.thread",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="reviewapp.project",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
             name="GitSettings",
             fields=[
                 (
@@ -622,6 +610,322 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="IndexedReview",
+            fields=[
+                (
+                    "review",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="indexed",
+                        serialize=False,
+                        to="reviewapp.review",
+                    ),
+                ),
+                ("is_merged", models.BooleanField()),
+                ("version", models.CharField(max_length=40)),
+            ],
+        ),
+        migrations.AddField(
+            model_name="thread",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="threads", to="reviewapp.review"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="assignees",
+            field=models.ManyToManyField(related_name="assigned_reviews", to="reviewapp.actor"),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="reviews", to="reviewapp.actor"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="last_writer",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="merge_queued_by",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+            ),
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="reviews", to="reviewapp.project"
+            ),
+        ),
+        migrations.CreateModel(
+            name="IndexedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(max_length=500)),
+                ("content_key", models.CharField(db_index=True, max_length=140)),
+                ("packed", models.BinaryField(default=b"")),
+                (
+                    "document",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.document",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="indexed_files",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="indexed_files",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="guestlink",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="guest_links", to="reviewapp.review"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Evidence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reading", "Reading"),
+                            ("read", "Read"),
+                            ("gone", "Gone"),
+                            ("failed", "Failed"),
+                        ],
+                        default="reading",
+                        max_length=8,
+                    ),
+                ),
+                ("commit", models.CharField(max_length=255)),
+                ("path", models.CharField(max_length=500)),
+                ("first", models.PositiveIntegerField()),
+                ("last", models.PositiveIntegerField()),
+                ("url", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="reviewapp.blob",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evidence",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("data", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "bot_message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.botmessage",
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewapp.comment",
+                    ),
+                ),
+                (
+                    "thread",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="reviewapp.thread",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="reviewapp.review"
+            ),
+        ),
+        migrations.AddField(
+            model_name="botmessage",
+            name="review",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="bot_messages",
+                to="reviewapp.review",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("content_type", models.CharField(max_length=30)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.blob"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("email", models.EmailField(db_index=True, max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("reader", "Reader"),
+                            ("reviewer", "Reviewer"),
+                            ("writer", "Writer"),
+                            ("owner", "Owner"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="reviewapp.review",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -679,28 +983,10 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Label",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=50)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="labels",
-                        to="reviewapp.project",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["name"],
-            },
+        migrations.AddField(
+            model_name="review",
+            name="labels",
+            field=models.ManyToManyField(related_name="reviews", to="reviewapp.label"),
         ),
         migrations.CreateModel(
             name="LinkTree",
@@ -733,6 +1019,16 @@ class Migration(migrations.Migration):
             name="project",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="links", to="reviewapp.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="link",
+            name="review",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="link",
+                to="reviewapp.review",
             ),
         ),
         migrations.CreateModel(
@@ -774,28 +1070,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Milestone",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=50)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="milestones",
-                        to="reviewapp.project",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["name"],
-            },
+        migrations.AddField(
+            model_name="review",
+            name="milestone",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="reviews",
+                to="reviewapp.milestone",
+            ),
         ),
         migrations.CreateModel(
             name="ProjectPace",
@@ -828,6 +1111,44 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="PublishedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(max_length=500)),
+                ("size", models.PositiveIntegerField()),
+                ("encoding", models.CharField(blank=True, max_length=20)),
+                ("syntax", models.CharField(blank=True, max_length=10)),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.blob"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="published",
+                        to="reviewapp.project",
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.review"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["path"],
+            },
         ),
         migrations.CreateModel(
             name="Reaction",
@@ -976,271 +1297,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="reviewapp.thread",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="thread",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="threads", to="reviewapp.review"
-            ),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="assignees",
-            field=models.ManyToManyField(related_name="assigned_reviews", to="reviewapp.actor"),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="reviews", to="reviewapp.actor"
-            ),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="labels",
-            field=models.ManyToManyField(related_name="reviews", to="reviewapp.label"),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="last_writer",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-            ),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="merge_queued_by",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-            ),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="milestone",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="reviews",
-                to="reviewapp.milestone",
-            ),
-        ),
-        migrations.AddField(
-            model_name="review",
-            name="project",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="reviews", to="reviewapp.project"
-            ),
-        ),
-        migrations.CreateModel(
-            name="PublishedFile",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("path", models.CharField(max_length=500)),
-                ("size", models.PositiveIntegerField()),
-                ("encoding", models.CharField(blank=True, max_length=20)),
-                ("syntax", models.CharField(blank=True, max_length=10)),
-                (
-                    "blob",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.blob"
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="published",
-                        to="reviewapp.project",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.review"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["path"],
-            },
-        ),
-        migrations.AddField(
-            model_name="link",
-            name="review",
-            field=models.OneToOneField(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="link",
-                to="reviewapp.review",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Invitation",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                ("expires_at", models.DateTimeField()),
-                ("ended_at", models.DateTimeField(null=True)),
-                ("email", models.EmailField(db_index=True, max_length=254)),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[
-                            ("reader", "Reader"),
-                            ("reviewer", "Reviewer"),
-                            ("writer", "Writer"),
-                            ("owner", "Owner"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "created_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
-                        to="reviewapp.project",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="invitations",
-                        to="reviewapp.review",
-                    ),
-                ),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.AddField(
-            model_name="guestlink",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="guest_links", to="reviewapp.review"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Evidence",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("reading", "Reading"),
-                            ("read", "Read"),
-                            ("gone", "Gone"),
-                            ("failed", "Failed"),
-                        ],
-                        default="reading",
-                        max_length=8,
-                    ),
-                ),
-                ("commit", models.CharField(max_length=255)),
-                ("path", models.CharField(max_length=500)),
-                ("first", models.PositiveIntegerField()),
-                ("last", models.PositiveIntegerField()),
-                ("url", models.TextField(blank=True)),
-                ("text", models.TextField(blank=True)),
-                ("error", models.TextField(blank=True)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "blob",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="reviewapp.blob",
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="evidence",
-                        to="reviewapp.review",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="event",
-            name="review",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="events",
-                to="reviewapp.review",
-            ),
-        ),
-        migrations.AddField(
-            model_name="document",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="documents", to="reviewapp.review"
-            ),
-        ),
-        migrations.AddField(
-            model_name="botmessage",
-            name="review",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="bot_messages",
-                to="reviewapp.review",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Attachment",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("content_type", models.CharField(max_length=30)),
-                (
-                    "author",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.actor"
-                    ),
-                ),
-                (
-                    "blob",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="reviewapp.blob"
-                    ),
-                ),
-                (
-                    "review",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="attachments",
-                        to="reviewapp.review",
                     ),
                 ),
             ],
@@ -1510,21 +1566,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "invitation",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="reviewapp.invitation",
-                    ),
-                ),
-                (
                     "review",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="reviewapp.review",
+                    ),
+                ),
+                (
+                    "invitation",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.invitation",
                     ),
                 ),
                 (
@@ -1770,6 +1826,36 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="sent_copies",
                         to="reviewapp.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SentenceKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.BigIntegerField()),
+                ("is_former", models.BooleanField()),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="keys",
+                        to="reviewapp.indexedfile",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.project",
                     ),
                 ),
             ],
@@ -2068,6 +2154,32 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="TemplateMark",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="template_mark",
+                        serialize=False,
+                        to="reviewapp.project",
+                    ),
+                ),
+                ("path", models.CharField(max_length=500)),
+                ("checked_with", models.CharField(blank=True, max_length=64)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reviewapp.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Credential",
             fields=[
                 (
@@ -2111,6 +2223,21 @@ class Migration(migrations.Migration):
                 name="actor_is_of_one_kind",
             ),
         ),
+        migrations.AddField(
+            model_name="indexedreview",
+            name="revision",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviewapp.revision"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="indexedfile",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("review", None)),
+                fields=("project", "path"),
+                name="one_indexed_file_a_path",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_label_a_name"),
@@ -2128,6 +2255,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "actor"), name="one_pace_a_project"),
         ),
         migrations.AddConstraint(
+            model_name="publishedfile",
+            constraint=models.UniqueConstraint(fields=("project", "path"), name="one_published_file_a_path"),
+        ),
+        migrations.AddConstraint(
             model_name="reaction",
             constraint=models.UniqueConstraint(fields=("comment", "actor", "emoji"), name="one_reaction"),
         ),
@@ -2138,10 +2269,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="replacement",
             constraint=models.UniqueConstraint(fields=("project", "key"), name="one_replacement"),
-        ),
-        migrations.AddConstraint(
-            model_name="publishedfile",
-            constraint=models.UniqueConstraint(fields=("project", "path"), name="one_published_file_a_path"),
         ),
         migrations.AddConstraint(
             model_name="thread",
@@ -2214,6 +2341,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="sentcopy",
             constraint=models.UniqueConstraint(fields=("document", "actor"), name="one_sent_copy"),
+        ),
+        migrations.AddIndex(
+            model_name="sentencekey",
+            index=models.Index(
+                fields=["project", "key", "is_former", "file"], name="reviewapp_s_project_4b65ad_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="subscription",

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from django.conf import settings
 from django.core.cache import cache
@@ -13,6 +14,7 @@ from reviewapp.actions.checks import end_run, start_run
 from reviewapp.models import CheckRun, Finding, Rendering, RevisionFile, StoredFile
 from reviewapp.net.client import Client
 from reviewapp.net.links import check_links
+from reviewapp.queries.consistency import Relatives
 from reviewapp.queries.documents import rendering_of, sandboxes
 from reviewapp.queries.files import config_with
 from reviewapp.queries.trees import trees_of
@@ -68,14 +70,17 @@ class Checker:
 
     def findings(self) -> Iterator[Finding]:
         outside = self._outside_links()
+        relatives = Relatives(self.run.revision, self.files) if self.run.job == "consistency" else None
         for file in (file for file in self.files if file.syntax):
             if (rendering := self.renderings[file]).error:
                 self.run.state = State.TIMED_OUT if rendering.timed_out else State.CRASHED
                 self.run.error = f"{file.path} could not be checked. {rendering.error}"
                 continue
-            found = self._found_in(file, self.tree, outside)
             base = self.bases.get(file.document_id)
-            had = self._found_in(base, self.base_tree, outside) if base and found else []
+            kin = relatives and relatives.of(file, base)
+            found = self._found_in(file, self.tree, outside, kin)
+            kin = kin and replace(kin, sentences=None)  # they are not the base's
+            had = self._found_in(base, self.base_tree, outside, kin) if base and found else []
             known, lines = {finding.fingerprint for finding in had}, Lines(file.text if found else "")
             yield from (
                 self._row(file, lines, finding, finding.fingerprint not in known) for finding in found
@@ -84,11 +89,14 @@ class Checker:
     def _seconds_left(self) -> float:
         return self.end - time.monotonic()
 
-    def _found_in(self, file: StoredFile, tree: Tree, outside: Mapping[str, LinkStatus]) -> list[RuleFinding]:
+    def _found_in(
+        self, file: StoredFile, tree: Tree, outside: Mapping[str, LinkStatus], kin: compute.Kin | None
+    ) -> list[RuleFinding]:
         rendering = self.renderings.get(file)
-        if rendering is None or rendering.error or (self.run.job == "evidence" and not tree.complete):
+        has_work = {"consistency": kin is not None, "evidence": tree.complete}.get(self.run.job, True)
+        if rendering is None or rendering.error or not has_work:
             return []
-        subject = compute.Subject(bytes(rendering.packed), file.path, self.config, tree)
+        subject = compute.Subject(bytes(rendering.packed), file.path, self.config, tree, kin)
         return sandboxes.run(self._seconds_left(), compute.check, self.run.job, subject, outside)
 
     def _outside_links(self) -> dict[str, LinkStatus]:

@@ -61,10 +61,12 @@ class Side:
 
 
 def drifts(text: Text, siblings: Sequence[Sibling]) -> Iterator[Drift]:
+    # Versions of one file, in several reviews, have one voice.
+    voices = {(sibling.path, sibling.text.product): number for number, sibling in enumerate(siblings)}
     places = [sibling.text.places_by_key() for sibling in siblings]
     for sentence in text.sentences:
         twins = [
-            (number, Side(sibling.text, sibling.text.sentences[index]))
+            (voices[sibling.path, sibling.text.product], Side(sibling.text, sibling.text.sentences[index]))
             for number, sibling in enumerate(siblings)
             for index in sorted({i for key in sentence.keys for i in places[number].get(key, ())})[
                 :MOST_TWINS
@@ -96,10 +98,10 @@ def _in_sentence(ours: Side, twins: list[tuple[int, Side]]) -> Iterator[Drift]:
                 drift.shared_by.add(number)
                 if (_keys(tokens, gone), come) in fixes:
                     drift.fixed_by.add(number)
-    likely = [drift for drift in found.values() if _has_evidence(drift, len(alike), ours.sentence)]
-    for drift in likely:
-        rivals = (other for other in likely if other is not drift and _overlap(other.edit, drift.edit))
-        if all(len(other.shared_by) < len(drift.shared_by) for other in rivals):
+    for drift in found.values():
+        rivals = (o for o in found.values() if o is not drift and o.fixed_by and _overlap(o.edit, drift.edit))
+        is_ahead = all(len(rival.fixed_by) < len(drift.fixed_by) for rival in rivals)
+        if is_ahead and _has_evidence(drift, len(alike), ours.sentence):
             yield drift
 
 

@@ -1,24 +1,23 @@
-"""Cuts a parsed document into sentences, and gives each the keys that it is found by."""
+"""Cuts a parsed document into sentences."""
 
-import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from msgspec import structs
 
 from rules.document import Block, Document, Style
 from rules.prose.lexicon import word_list
 from rules.prose.passage import Passage
-from rules.siblings.matching import is_short
+from rules.siblings.keys import keyed
 from rules.siblings.names import Line, Names
 from rules.siblings.text import PRODUCT, Kind, Sentence, Text, Word
 from rules.siblings.tokens import WORD, product_pattern
 from rules.text import Span
 
 LONGEST = 120  # words; more are cut into several sentences
-EDGE = 4  # the words at each end that find a sentence whose other words differ
+MOST_SENTENCES = 10_000  # of one document, since each takes rows in the index
 
 _STOP = re.compile(r"""[.!?]["')\]”’]*\s+(?=\S)|[。！？]""")
 _LINE_END = re.compile(r"\n")
@@ -46,14 +45,17 @@ class Cut:
 
 
 def read(document: Document, path: str) -> Text:
-    cuts = [cut for block in document.blocks if block.kind != "front_matter" for cut in cuts_of(block)]
+    blocks = (block for block in document.blocks if block.kind != "front_matter")
+    cuts = list(islice((cut for block in blocks for cut in cuts_of(block)), MOST_SENTENCES))
     lines = [cut.line for cut in cuts]
     names = Names([line for line in lines if line.words], path, document.source)
     sentences = [
         sentence for cut, line in zip(cuts, lines, strict=True) if (sentence := _sentence(cut, line, names))
     ]
     sentences.sort(key=lambda sentence: sentence.start)
-    return Text(document.source, document.syntax, names.product, _keyed(_bounded(sentences, document.source)))
+    return Text(
+        document.source, document.syntax, names.product, keyed(list(_bounded(sentences, document.source)))
+    )
 
 
 def cuts_of(block: Block) -> Iterator[Cut]:
@@ -124,30 +126,3 @@ def _bounded(sentences: list[Sentence], source: str) -> Iterator[Sentence]:
             end += len(_SPACE.split(source[end:following], maxsplit=1)[0])
         done = end = start + len(source[start:end].rstrip())
         yield structs.replace(sentence, start=start, end=end)
-
-
-def _keyed(unkeyed: Iterator[Sentence]) -> tuple[Sentence, ...]:
-    """A short sentence is known only with a neighbour, so common ones do not fill the index."""
-    sentences = list(unkeyed)
-    forms = [_forms(sentence) for sentence in sentences]
-    keyed = []
-    for at, sentence in enumerate(sentences):
-        found = [*forms[at]]
-        if is_short(sentence):
-            pairs = pairwise(forms[max(0, at - 1) : at + 2])
-            found = [(*first, "|", *second) for pair in pairs for first, second in zip(*pair, strict=True)]
-        elif not sentence.is_code and len(plain := forms[at][1]) >= EDGE + 2:
-            found += [("<", *plain[:EDGE]), (*plain[-EDGE:], ">")]
-        keyed.append(structs.replace(sentence, keys=tuple(sorted({_key(words) for words in found}))))
-    return tuple(keyed)
-
-
-def _forms(sentence: Sentence) -> tuple[Sequence[str], Sequence[str]]:
-    """With its names, and without."""
-    words = sentence.words
-    return [word.text for word in words], [word.text for word in words if word.kind == Kind.PLAIN]
-
-
-def _key(words: Sequence[str]) -> int:
-    digest = hashlib.blake2b(" ".join(words).encode(errors="replace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)

@@ -66,6 +66,9 @@ class Section:
     level: int
     stems: tuple[str, ...]  # of its title, without placeholders
 
+    def __str__(self) -> str:
+        return self.title
+
     def is_titled(self, title: Sequence[str]) -> bool:
         """Whether a heading with these stems is this section's."""
         is_within = set(self.stems) <= set(title) or (bool(title) and set(title) < set(self.stems))

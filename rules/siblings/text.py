@@ -68,6 +68,9 @@ class Text(msgspec.Struct, frozen=True, array_like=True):
         return msgspec.msgpack.encode(self)
 
 
+NO_TEXT = Text("", Syntax.TEXT, "", ())
+
+
 def unpack(packed: bytes) -> Text:
     return msgspec.msgpack.decode(packed, type=Text)
 
