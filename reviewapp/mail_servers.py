@@ -53,3 +53,14 @@ class MailServer:
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
         folder = unquote(parts.path.strip("/")) or "INBOX"
         return cls(parts.hostname, port or PORTS[protocol][security], security, user, password, folder)
+
+    def as_email_settings(self) -> dict[str, object]:
+        return {
+            "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+            "EMAIL_HOST": self.host,
+            "EMAIL_PORT": self.port,
+            "EMAIL_HOST_USER": self.user,
+            "EMAIL_HOST_PASSWORD": self.password,
+            "EMAIL_USE_TLS": self.security == Security.STARTTLS,
+            "EMAIL_USE_SSL": self.security == Security.TLS,
+        }

@@ -1,5 +1,6 @@
 """Makes one mail of a burst of events, or of a day's. What it covers is fixed before it is first sent."""
 
+from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -37,15 +38,20 @@ def gather(delivery: Delivery) -> None:
     if due <= now:
         rows.filter(pk__in=[each.pk for each in others]).update(state=State.JOINED, carrier=newest)
         rows.filter(pk=newest.pk).update(state=State.OWED, gathered_at=now)
+        _hurry([newest.pk])
     elif delivery == newest:  # so the carrier always has a job to send it
         jobs.enqueue_once(Job.Kind.DELIVER, newest.pk, at=due)
 
 
 def look_again(actor: Actor) -> None:
     """After a change to when their digest is due."""
-    waiting = Delivery.objects.filter(state=State.WAITING, recipient=actor).values("pk")
-    Job.objects.filter(kind=Job.Kind.DELIVER, subject_id__in=waiting, attempts=0).update(
-        due_at=timezone.now()
+    _hurry(Delivery.objects.filter(state=State.WAITING, recipient=actor).values_list("pk", flat=True))
+
+
+def _hurry(ids: Iterable[int]) -> None:
+    now = timezone.now()
+    Job.objects.filter(kind=Job.Kind.DELIVER, subject_id__in=ids, attempts=0, due_at__gt=now).update(
+        due_at=now
     )
 
 

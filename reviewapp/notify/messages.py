@@ -8,6 +8,7 @@ from typing import Any
 import css_inline
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
+from django.core.mail.message import RFC5322_EMAIL_LINE_LENGTH_LIMIT, SafeMIMEMultipart, SafeMIMEText
 from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils.encoding import punycode
@@ -20,6 +21,14 @@ from reviewapp.notify.signing import unsubscribe_url
 from reviewapp.notify.stories import Story
 
 Reason = Delivery.Reason
+
+
+class _Mail(EmailMultiAlternatives):
+    def message(self) -> SafeMIMEText | SafeMIMEMultipart:
+        """Folding would put a long List-Unsubscribe on a line of its own, where some readers miss it."""
+        message = super().message()
+        message.policy = message.policy.clone(max_line_length=RFC5322_EMAIL_LINE_LENGTH_LIMIT)
+        return message
 
 
 def message_for(delivery: Delivery) -> EmailMultiAlternatives | None:
@@ -126,7 +135,7 @@ def _mail(delivery: Delivery, text: str, reason: Delivery.Reason) -> EmailMultiA
     }
     if delivery.in_reply_to:
         headers |= {"In-Reply-To": delivery.in_reply_to, "References": delivery.in_reply_to}
-    return EmailMultiAlternatives(_as_header(delivery.subject), text, to=[delivery.address], headers=headers)
+    return _Mail(_as_header(delivery.subject), text, to=[delivery.address], headers=headers)
 
 
 def _as_header(text: str) -> str:

@@ -14,7 +14,15 @@ Kind = Event.Kind
 Reason = Delivery.Reason
 
 TOLD_TO_SUBSCRIBERS = frozenset(
-    {Kind.COMMENTED, Kind.SUBMITTED, Kind.MERGED, Kind.CLOSED, Kind.REOPENED, Kind.READIED}
+    {
+        Kind.COMMENTED,
+        Kind.SUBMITTED,
+        Kind.MERGED,
+        Kind.CLOSED,
+        Kind.REOPENED,
+        Kind.READIED,
+        Kind.THREADS_COPIED,
+    }
 )
 TOLD_TO_THOSE_NAMED = {
     Kind.REVIEW_REQUESTED: Reason.REQUESTED,

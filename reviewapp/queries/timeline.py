@@ -59,7 +59,8 @@ def _threads_by_event(review: Review, events: list[Event]) -> dict[int, tuple[li
         alone = (
             [event.thread_id] if event.kind in (Kind.COMMENTED, Kind.CLAIM_TIED) and event.thread_id else []
         )
-        touched = set(submitted.get(event.submission_id or 0, alone))
+        copied = event.data["threads"] if event.kind == Kind.THREADS_COPIED else []
+        touched = set(submitted.get(event.submission_id or 0, alone or copied))
         found[event.pk] = (sorted(touched - seen), sorted(touched & seen))
         seen |= touched
     return found

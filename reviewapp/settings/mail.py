@@ -2,7 +2,7 @@
 
 from email.utils import parseaddr
 
-from reviewapp.mail_servers import MailServer, Security
+from reviewapp.mail_servers import MailServer
 from reviewapp.settings.base import BASE, DATA_DIR, IS_HTTPS, env
 
 MAIL_DIR = DATA_DIR / "mail"
@@ -13,10 +13,7 @@ EMAIL_TIMEOUT = 20
 if MAIL_IS_KEPT:
     EMAIL_BACKEND = "reviewapp.notify.mailbox.MailboxBackend"
 else:
-    _smtp = MailServer.from_url(env.str("EMAIL_URL"), "smtp", "GALLEY_EMAIL_URL")
-    EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
-    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
-    EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.security == Security.STARTTLS, _smtp.security == Security.TLS
+    vars().update(MailServer.from_url(env.str("EMAIL_URL"), "smtp", "GALLEY_EMAIL_URL").as_email_settings())
 
 IMAP_SERVER = (
     MailServer.from_url(_url, "imap", "GALLEY_IMAP_URL") if (_url := env.str("IMAP_URL", "")) else None

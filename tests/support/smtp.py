@@ -1,5 +1,6 @@
 """A real SMTP server that keeps what it gets."""
 
+import asyncio
 import email
 import email.policy
 import re
@@ -10,14 +11,19 @@ from tests.support.waiting import free_port, wait_for
 
 
 class Smtp:
-    def __init__(self):
-        self.port = free_port()
+    def __init__(self, **options):
+        """The options are aiosmtpd's."""
+        self.port, self.options = free_port(), options
         self.received = []  # (envelope recipients, message)
         self.refusals = {}  # a reply, by recipient
+        self.answers_to_data = []  # for the next mails, which are kept all the same
+        self.stalls_at = None  # with this many received, it keeps the sender waiting for its answer
         self.controller = None
 
     def start(self):
-        self.controller = Controller(self, hostname="127.0.0.1", port=self.port, ready_timeout=30)
+        self.controller = Controller(
+            self, hostname="127.0.0.1", port=self.port, ready_timeout=30, **self.options
+        )
         self.controller.start()
         return self
 
@@ -34,7 +40,9 @@ class Smtp:
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         self.received.append((envelope.rcpt_tos, message))
-        return "250 OK"
+        while self.stalls_at and len(self.received) >= self.stalls_at:
+            await asyncio.sleep(0.05)
+        return self.answers_to_data.pop(0) if self.answers_to_data else "250 OK"
 
     def to(self, address):
         return [message for recipients, message in self.received if address in recipients]
@@ -45,6 +53,10 @@ class Smtp:
 
 def text_of(message):
     return message.get_body(("plain",)).get_content()
+
+
+def html_of(message):
+    return message.get_body(("html",)).get_content()
 
 
 def link_in(message):

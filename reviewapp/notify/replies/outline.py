@@ -50,8 +50,9 @@ class Outline:
         return bool(words := _words(line)) and _whole(words) == self.headline
 
     def has(self, line: str, previous: str) -> bool:
-        """Also true of a line with no words, which cannot be an answer."""
-        return not _words(line) or bool(self._parts_with(line, previous, SAME))
+        if _words(line):
+            return bool(self._parts_with(line, previous, SAME))
+        return bool(URL.search(line)) or any(_signs(line) in hashes for hashes in self.parts.values())
 
     def parts_ending(self, quote: Sequence[str]) -> set[int]:
         """Where a quote ends. None if it is not from this mail, and several if they cannot be told apart."""
@@ -91,6 +92,11 @@ def _whole(words: Iterable[str]) -> int:
     return _hash(f"line {' '.join(words)}")
 
 
+def _signs(line: str) -> int:
+    """For a line with no words, which may be a rule in the mail or a 👍 under it."""
+    return _whole(line.split())
+
+
 def _first_line(text: str) -> int:
     return _whole(_words(text.strip().partition("\n")[0]))
 
@@ -105,5 +111,6 @@ def _links(text: str) -> set[int]:
 
 
 def _hashes(text: str) -> set[int]:
-    alone = {_whole(words) for words in map(_words, text.split("\n")) if len(words) == 1}
+    lines = {line: _words(line) for line in text.split("\n")}
+    alone = {_whole(words) if words else _signs(line) for line, words in lines.items() if len(words) < 2}
     return _pairs(_words(text)) | _links(text) | alone

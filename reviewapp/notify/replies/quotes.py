@@ -110,7 +110,7 @@ def _unmarked(lines: Sequence[str], outline: Outline) -> list[Chunk]:
     chunks: list[Chunk] = []
     for previous, line in pairwise(["", *map(_unquoted, mended.split("\n"))]):
         is_quoted = outline.has(line, previous)
-        is_neutral = not any(letter.isalnum() for letter in line)  # a blank, or a fence
+        is_neutral = line.strip() in ("", "```")
         if chunks and (chunks[-1].is_quoted == is_quoted or is_neutral):
             chunks[-1].lines.append(line)
         else:
