@@ -8,7 +8,6 @@ from django.db.models.functions import Now
 
 from reviewapp.access import projects_of
 from reviewapp.models import Actor, Invitation, Review, Reviewer, Subscription
-from reviewapp.prepared import prepared
 from reviewapp.queries.search import NEWEST_FIRST, matching
 
 Status = Review.Status
@@ -41,15 +40,6 @@ def turn_of(actor: Actor) -> Q:
     as_author = (Q(author=actor) | Q(Exists(assigned))) & (authors_turn | nobody_is_asked)
     as_reviewer = Q(Exists(awaited.filter(actor=actor)), state=Review.State.OPEN)
     return Q(project__archived_at=None) & (as_author | as_reviewer)
-
-
-def is_turn_of(actor: Actor, review: Review) -> bool:
-    return bool(_if_turn(actor, review))
-
-
-@prepared
-def _if_turn(actor: Actor, review: Review) -> QuerySet[Review, int]:
-    return Review.objects.filter(turn_of(actor), pk=review.pk).values_list("pk", flat=True)
 
 
 def sections(actor: Actor, projects: Collection[int] | None = None) -> dict[str, QuerySet[Review]]:

@@ -32,7 +32,7 @@ from reviewapp.queries.files import (
 from reviewapp.queries.inbox import turn_of
 from reviewapp.queries.readiness import Readiness
 from reviewapp.queries.rule_making import offers_in, repeated
-from reviewapp.queries.threads import FILTERS, Pin, pins_at, unsent_count
+from reviewapp.queries.threads import FILTERS, Pin, authors_of, pins_at, unsent_count
 from reviewapp.web.links import link, raw_link
 from reviewapp.web.visits import ReviewVisit
 from rules.parsers import suggest_flavour
@@ -50,11 +50,6 @@ class TreeRow:
     threads: int
     is_viewed: bool
     is_current: bool
-
-
-@prepared
-def _by_name(ids: list[int]) -> QuerySet[Actor]:
-    return Actor.objects.filter(pk__in=ids).order_by("name")
 
 
 @prepared
@@ -162,7 +157,7 @@ class Frame:
 
     @cached_property
     def filters(self) -> list[tuple[str, str]]:
-        authors = _by_name(list({pin.author_id for pin in self.pins} or [0]))
+        authors = authors_of(self.pins)
         return [(name, name.capitalize()) for name in FILTERS] + [
             (f"@{a.handle}", f"By {a}") for a in authors
         ]

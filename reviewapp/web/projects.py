@@ -6,13 +6,12 @@ from django.utils.safestring import mark_safe
 from reviewapp.access import members_for, one
 from reviewapp.actions import members as membership
 from reviewapp.actions.projects import create_project_named
-from reviewapp.actions.reviews import open_review
+from reviewapp.actions.proposals import propose_change
 from reviewapp.errors import Invalid
 from reviewapp.models import Invitation, Role
 from reviewapp.queries.documents import rendering_of
 from reviewapp.queries.files import tree_order
 from reviewapp.serving import file_response
-from reviewapp.sources.uploads import Upload
 from reviewapp.web.home import results_of
 from reviewapp.web.links import link, published_link, with_links
 from reviewapp.web.visits import ProjectVisit, Visit, action, page
@@ -49,11 +48,8 @@ def published(visit: ProjectVisit, path: str = "") -> HttpResponse:
 
 @action
 def propose(visit: ProjectVisit) -> HttpResponse:
-    """A draft review that starts from a published file."""
-    file = one(visit.project.published.all(), "file", path=visit.text("path"))
-    upload, title = Upload(file.path, file.data, file.encoding), f"Change {file.path[-150:]}"
-    review = open_review(visit.project, [upload], by=visit.by, title=title, draft=True)
-    return visit.go_to(link(review, "edit", file=file.path))
+    review = propose_change(visit.project, visit.text("path"), by=visit.by)
+    return visit.go_to(link(review, "edit", file=visit.text("path")))
 
 
 @page
