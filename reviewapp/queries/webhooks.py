@@ -8,9 +8,9 @@ from reviewapp.models.webhooks import HookDelivery, Webhook
 
 
 def webhooks_for(actor: Actor, project: Project) -> QuerySet[Webhook]:
-    """Each has `last_state`, that of its newest delivery."""
+    """Each has `last_state`, that of its newest delivery that was tried."""
     require(actor, Level.OWNER, project)
-    newest = HookDelivery.objects.filter(webhook=OuterRef("pk")).values("state")[:1]
+    newest = HookDelivery.objects.filter(webhook=OuterRef("pk"), attempts__gt=0).values("state")[:1]
     return project.webhooks.annotate(last_state=Subquery(newest))
 
 

@@ -13,7 +13,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Galley API",
     "VERSION": "1",
     "DESCRIPTION": (
-        "Everything that the pages can do. Make a token under [API tokens](/tokens).\n\n"
+        "Everything that the pages can do, under `/api/v1`. Make a token under [API tokens](/tokens).\n\n"
         "An offset counts code points of the decoded text, without the BOM and with line ends as they are. "
         "Ends are exclusive. An error is RFC 9457 problem JSON with a stable `code`."
     ),
