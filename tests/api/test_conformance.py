@@ -31,6 +31,8 @@ SEED = int(os.environ.get("GALLEY_TEST_SEED", 1))
 ONLY = os.environ.get("GALLEY_TEST_OPERATIONS", "")
 ROLES = ("owner", "writer", "reviewer", "reader", "outsider")
 MOSTLY = st.sampled_from([True] * 7 + [False])
+# Values that often break servers, and that are seldom or never generated.
+AWKWARD = st.sampled_from(["\x00", "\ud800", " ", "²", "../a", "a" * 70_000, 2**63, {"\x00": "a"}, [[]]])
 CHECKS = [
     checks.not_a_server_error,
     checks.status_code_conformance,
@@ -62,6 +64,9 @@ def schema(offline, limits):
     for name, shape in strict["components"]["schemas"].items():
         if not name.endswith("Request") and name != "Problem":
             shape.setdefault("additionalProperties", False)  # so an undocumented field is a departure too
+    for operations in strict["paths"].values():
+        for operation in operations.values():
+            del operation["security"]  # or a seventh of the calls would only try going without a token
     loaded = schemathesis.openapi.from_dict(strict)
     loaded.app = get_wsgi_application()
     around_requests = (signals.request_started, signals.request_finished)
@@ -117,13 +122,16 @@ class Subject:
             case.path_parameters = self.path
         elif self.path:
             name = draw(st.sampled_from(sorted(self.path)))
-            case.path_parameters = self.path | {name: (case.path_parameters or {}).get(name, "0")}
+            generated = (case.path_parameters or {}).get(name, 0)
+            case.path_parameters = self.path | {name: draw(st.sampled_from([generated, 2**70]))}
         working = {} if callable(self.fields) else self.fields
         part = case.query if self.operation.method.upper() == "GET" else case.body
         if isinstance(part, dict) and case.media_type != "multipart/form-data" and draw(MOSTLY):
             real = {name: value for name, value in self.real.items() if name in part} | working
             wild = draw(st.sets(st.sampled_from(sorted(part)), max_size=2)) if part else ()
             mixed = real | {name: part[name] for name in wild}
+            if part is case.body and wild and not draw(MOSTLY):
+                mixed[min(wild)] = draw(AWKWARD)
             part.clear()
             part.update(mixed)
         return case

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
-from tests.browser.test_everyone import PHONE, violations
+from tests.browser.accessibility import violations
+from tests.browser.test_everyone import PHONE
 from tests.support.server import Server
 from tests.support.web_server import WebServer
 
