@@ -15,6 +15,7 @@ class Limits:
     max_revision_bytes: int = 50 * MIB
     max_revision_files: int = 500
     max_clone_bytes: int = 200 * MIB
+    max_sandbox_bytes: int = 2048 * MIB
     max_comment_bytes: int = 64 * KIB
     max_nesting: int = 100
     max_redirects: int = 5

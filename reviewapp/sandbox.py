@@ -6,6 +6,8 @@ dictionaries and lexers are loaded once. They end when their parent closes the p
 
 import bisect
 import contextlib
+import os
+import resource
 import signal
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, ParamSpec, TypeVar, cast
 
+from reviewapp.limits import Limits, in_units
 from rules.errors import RulesError
 
 P = ParamSpec("P")
@@ -23,10 +26,15 @@ T = TypeVar("T")
 
 START_SECONDS = 30
 IDLE_SECONDS = 30
+STUCK_SECONDS = 2
 
 
 class TimedOut(Exception):
     pass
+
+
+class Busy(Exception):
+    """Every process is on a slow call, and waiting for one would only tie up another thread."""
 
 
 class Crashed(Exception):
@@ -49,6 +57,7 @@ class Sandbox:
                 [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # NumPy would reserve memory for each core
             )
         self.receive(START_SECONDS)
         self.worked, self.idle_since = 0.0, time.monotonic()
@@ -86,22 +95,40 @@ class Pool:
         self.lock = threading.Lock()
         self.idle: list[Sandbox] = []  # the one that has worked longest, and so has loaded most, is last
         self.reaper: threading.Timer | None = None
+        self.size, self.calls = size, dict[int, float]()  # when each running call began, by thread
+
+    def widen(self, more: int) -> None:
+        self.size += more
+        self.places.release(more)
 
     def run(self, seconds: float, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function. A `RulesError` comes through as itself."""
-        if seconds <= 0 or not self.places.acquire(timeout=seconds):
-            raise TimedOut
+        self._wait_for_a_place(seconds)
         try:
             box = self._take()
+            self.calls[threading.get_ident()] = time.monotonic()
             result = box.call(seconds, function, args, kwargs)
             with self.lock:
                 bisect.insort(self.idle, box, key=lambda each: each.worked)
                 self._reap_later()
         finally:
+            self.calls.pop(threading.get_ident(), None)
             self.places.release()
         if isinstance(result, RulesError | Crashed):
             raise result
         return cast(T, result)
+
+    def _wait_for_a_place(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            if self.places.acquire(blocking=False):
+                return
+            began = list(self.calls.values())
+            if len(began) == self.size and time.monotonic() - max(began) > STUCK_SECONDS:
+                raise Busy
+            if self.places.acquire(timeout=0.1):
+                return
+        raise TimedOut
 
     def _take(self) -> Sandbox:
         with self.lock:
@@ -130,6 +157,9 @@ class Pool:
 
 def serve(pipe: "Connection[Any, Any]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    limit = Limits.from_environment().max_sandbox_bytes
+    with contextlib.suppress(ValueError):  # a lower limit is already set, or this system has none
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
     pipe.send("ready")
     while True:
         seconds, function, args, kwargs = pipe.recv()
@@ -138,6 +168,8 @@ def serve(pipe: "Connection[Any, Any]") -> None:
             result = function(*args, **kwargs)
         except RulesError as error:
             result = RulesError(error.code, error.message)
+        except MemoryError:
+            result = RulesError("too_much_memory", f"It needs over the limit of {in_units(limit)} of memory.")
         except Exception:
             result = Crashed(traceback.format_exc(), raised=True)
         signal.alarm(0)

@@ -177,6 +177,8 @@ class Draft:
             self._hand_back_to_reviewers()
             if review.project.published.exists():
                 jobs.enqueue(Job.Kind.COMPARE, review.pk)
+            if review.threads.filter(claim__isnull=False).exists():
+                jobs.enqueue_once(Job.Kind.CLAIMS, review.pk)
             record(review, Kind.REVISED, by=by, revision=revision, data={"number": number})
         return revision
 

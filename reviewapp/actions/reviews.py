@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from reviewapp import cleaning, jobs, rates
-from reviewapp.access import Level
+from reviewapp.access import Level, require
 from reviewapp.actions.drafts import Draft
 from reviewapp.actions.events import Kind, record, writing, writing_project
 from reviewapp.actions.merging import note_sign_off
@@ -21,6 +21,7 @@ from reviewapp.models import Actor, Job, Project, Review, Revision
 from reviewapp.models.git import Link
 from reviewapp.queries.files import tree_order
 from reviewapp.queries.markup import mark_up
+from reviewapp.queries.nesting import refuse_too_deep
 from reviewapp.sources.uploads import Upload, distinct
 from rules.parsers import suggest_flavour, syntax_of
 
@@ -49,7 +50,9 @@ def open_review(
     fetched = uploads[-1] if source_url and not fill else None
     uploads, message = distinct(uploads), cleaning.prose(message, "message")
     title = cleaning.name(title.strip() or default_title(uploads), "title", LONGEST_TITLE)
+    require(by, Level.WRITER, project)
     rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
+    refuse_too_deep((upload.path, upload.text) for upload in uploads if upload.encoding)
     with writing_project(project, by, Level.WRITER):
         project.last_number += 1
         project.save(update_fields=["last_number"])

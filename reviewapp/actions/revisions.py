@@ -17,6 +17,7 @@ from reviewapp.errors import Conflict, Invalid
 from reviewapp.models import Actor, Review, Revision, RevisionFile
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.files import file_at, revision_of
+from reviewapp.queries.nesting import refuse_too_deep
 from reviewapp.sources.uploads import Upload, clean_path, distinct, examine
 from rules.anchors import pair_renames
 from rules.edits import keep_line_ends
@@ -60,6 +61,7 @@ def upload_revision(
     uploads, message = distinct(changes.uploads), cleaning.prose(message, "message")
     permit(review, by, Level.WRITER)
     rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
+    refuse_too_deep((upload.path, upload.text) for upload in uploads if upload.encoding)
     join = cache(partial(in_request, compute.merge_preferring_upload))
     _with_galley_edits(
         Draft(review), uploads, galley_edits, by, join
@@ -138,6 +140,7 @@ def save_edit(
     if not opened.encoding:
         raise Invalid("not_text", f"{path} is an image, and cannot be edited here.")
     text = in_request(keep_line_ends, opened.text, typed)
+    refuse_too_deep([(path, text)])
     join = cache(partial(in_request, merge, opened.text, text))
     for newest in review.head.files.filter(document=opened.document_id).exclude(blob=opened.blob_id):
         join(newest.text)  # slow and remembered, so before the lock

@@ -310,6 +310,7 @@ class Migration(migrations.Migration):
                 ("progress", models.CharField(blank=True, max_length=100)),
                 ("error_code", models.CharField(blank=True, max_length=40)),
                 ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("synced_at", models.DateTimeField(null=True)),
                 ("sync_minutes", models.PositiveIntegerField(default=0)),
                 ("next_sync_at", models.DateTimeField(db_index=True, null=True)),

@@ -89,6 +89,7 @@ class Link(models.Model):
     progress = models.CharField(max_length=100, blank=True)
     error_code = models.CharField(max_length=40, blank=True)
     error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
     synced_at = models.DateTimeField(null=True)
     sync_minutes = models.PositiveIntegerField(default=0)
     next_sync_at = models.DateTimeField(null=True, db_index=True)

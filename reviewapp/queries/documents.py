@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from reviewapp import compute, sandbox
-from reviewapp.errors import Conflict
+from reviewapp.errors import Conflict, TooMany
 from reviewapp.models import Rendering, StoredFile
 from reviewapp.prepared import prepared
 from rules.document import Document
@@ -19,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
-sandboxes = sandbox.Pool(settings.CHECK_THREADS + 2)  # enough for the threads of every lane that checks
+sandboxes = sandbox.Pool(3)  # of a web process's eight threads. A worker widens it.
 
 
 def in_request(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -29,6 +29,9 @@ def in_request(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -
         return sandboxes.run(seconds, function, *args, **kwargs)
     except sandbox.TimedOut:
         raise Conflict("too_slow", f"This document took over the limit of {seconds} s to work on.") from None
+    except sandbox.Busy:
+        message = "Galley is busy with some slow documents. Try again in a moment."
+        raise TooMany("busy", message, retry_after=5) from None
 
 
 def key_of(file: StoredFile) -> str:

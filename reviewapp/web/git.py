@@ -11,7 +11,7 @@ from reviewapp.models.git import Push
 from reviewapp.queries.links import link_for, unpushed
 from reviewapp.web.visits import ProjectVisit, ReviewVisit, action, is_htmx, page
 
-SCHEDULES = {0: "only when asked", 15: "every 15 minutes", 60: "every hour", 1440: "every day"}
+SCHEDULES = {0: "None", 15: "Every 15 minutes", 60: "Every hour", 1440: "Every day"}
 
 
 @page
@@ -34,7 +34,7 @@ def again(visit: ProjectVisit, id: int) -> HttpResponse:
 def dialog(visit: ReviewVisit) -> HttpResponse:
     context = _standing(visit)
     minutes = context["link"].sync_minutes
-    schedules = {minutes: f"every {minutes} minutes"} | SCHEDULES
+    schedules = {minutes: f"Every {minutes} minutes"} | SCHEDULES
     return visit.render("review/git/dialog.html", schedules=sorted(schedules.items()), **context)
 
 

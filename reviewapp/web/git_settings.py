@@ -2,8 +2,10 @@
 
 import hmac
 import json
+from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -26,7 +28,9 @@ def settings_page(visit: ProjectVisit) -> HttpResponse:
         tab="git",
         git=git_settings.settings_of(visit.project),
         credentials=visit.project.credentials.all(),
-        unopened=visit.project.links.filter(review=None).order_by("-id")[:5],
+        unopened=visit.project.links.filter(
+            review=None, created_at__gt=timezone.now() - timedelta(hours=3)
+        ).order_by("-id")[:5],
     )
 
 

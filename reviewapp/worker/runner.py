@@ -7,55 +7,58 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db import Error, connection
+from django.db.models import Case, Exists, OuterRef, QuerySet, When
 from django.utils import timezone
 
-from reviewapp.models import Job
+from reviewapp.jobs import wake
+from reviewapp.models import CheckRun, Job, Revision
+from reviewapp.outages import as_outage
+from reviewapp.queries.documents import sandboxes
 from reviewapp.worker.handlers import HANDLERS
+from reviewapp.worker.slots import SLOW_JOBS_A_SLOT, SLOW_SECONDS, Slot, Slots
 
 logger = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=20)
-SLOTS = {
-    lane.value: threading.Semaphore(settings.CHECK_THREADS if lane == Job.Lane.DOCUMENTS else 2)
-    for lane in Job.Lane
-}
+SLOTS = {lane: Slots(settings.CHECK_THREADS if lane == Job.Lane.DOCUMENTS else 2) for lane in Job.Lane.values}
+ON_A_REVISION = (Job.Kind.PREPARE, Job.Kind.CARRY, Job.Kind.INDEX)
 IN_ORDER = (Job.Kind.SYNC, Job.Kind.PUSH, Job.Kind.REPORT)  # one at a time, for each link
 stopping = threading.Event()
 
+# Here the slots limit the sandboxes, so that no job waits for one.
+sandboxes.widen(sum(slots.count for slots in SLOTS.values()) * (1 + SLOW_JOBS_A_SLOT))
+
 
 def due(lane: str) -> QuerySet[Job]:
-    ahead = Job.objects.filter(
-        lane=lane,
-        kind__in=IN_ORDER,
-        subject_id=OuterRef("subject_id"),
-        pk__lt=OuterRef("pk"),
-        due_at__isnull=False,
-    )
-    return Job.objects.filter(~Q(kind__in=IN_ORDER) | ~Exists(ahead), lane=lane, due_at__lte=timezone.now())
+    jobs = Job.objects.filter(lane=lane, due_at__lte=timezone.now())
+    if lane in (Job.Lane.GIT, Job.Lane.NETWORK):
+        alike = Job.objects.filter(lane=lane, kind__in=IN_ORDER, subject_id=OuterRef("subject_id"))
+        ahead = alike.filter(pk__lt=OuterRef("pk"), due_at__isnull=False)
+        jobs = jobs.exclude(Exists(ahead), kind__in=IN_ORDER)
+    if authors := SLOTS[lane].crowding():
+        theirs = Revision.objects.filter(author__in=authors, pk=OuterRef("subject_id"))
+        their_runs = CheckRun.objects.filter(revision__author__in=authors, pk=OuterRef("subject_id"))
+        jobs = jobs.exclude(Exists(theirs), kind__in=ON_A_REVISION)
+        jobs = jobs.exclude(Exists(their_runs), kind=Job.Kind.CHECK)
+    return jobs
 
 
 def drain(lane: str) -> None:
     """Run the lane's due jobs, unless enough threads are already doing so."""
     # Looking again after the release catches a job whose wake-up call found every slot taken.
-    while not stopping.is_set() and due(lane).exists() and SLOTS[lane].acquire(blocking=False):
+    while not stopping.is_set() and due(lane).exists() and (slot := SLOTS[lane].take()):
         try:
             if job := claim(lane):
-                run(job)
+                run(job, slot)
         finally:
-            SLOTS[lane].release()
+            slot.release()
 
 
 def claim(lane: str) -> Job | None:
     # People wait for the page first, then for the checks, and nobody waits for the index.
-    job = (
-        due(lane)
-        .order_by(
-            Case(When(kind=Job.Kind.CHECK, then=1), When(kind=Job.Kind.INDEX, then=2), default=0), "due_at"
-        )
-        .first()
-    )
+    urgency = Case(When(kind=Job.Kind.CHECK, then=1), When(kind=Job.Kind.INDEX, then=2), default=0)
+    job = due(lane).order_by(urgency, "due_at").first()
     if job and held(job).update(attempts=job.attempts + 1, due_at=timezone.now() + LEASE):
         job.attempts += 1
         return job
@@ -67,21 +70,23 @@ def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, attempts=job.attempts)
 
 
-def run(job: Job) -> None:
+def run(job: Job, slot: Slot | None = None) -> None:
     handler = HANDLERS[Job.Kind(job.kind)]
     if job.attempts > handler.attempts:
         handler.give_up(job)
         held(job).update(due_at=None)
         return
     try:
-        with _lease_kept(job):
+        with _lease_kept(job, slot):
             handler.run(job)
     except Exception as error:
         logger.warning(
             "Job %s failed on attempt %d", job, job.attempts, exc_info=not isinstance(error, OSError)
         )
         held(job).update(
-            due_at=timezone.now() + back_off(job.attempts), error=f"{type(error).__name__}: {error}"
+            attempts=job.attempts - bool(as_outage(error)),  # an outage is not the job's fault
+            due_at=timezone.now() + back_off(job.attempts),
+            error=f"{type(error).__name__}: {error}",
         )
     else:
         held(job).delete()
@@ -92,15 +97,28 @@ def back_off(attempts: int) -> timedelta:
     return timedelta(seconds=min(2**attempts, 45) if attempts < 25 else 900)
 
 
+def _author_of(job: Job) -> int | None:
+    if job.kind not in (*ON_A_REVISION, Job.Kind.CHECK):
+        return None
+    revisions = Revision.objects.filter(
+        **{"check_runs" if job.kind == Job.Kind.CHECK else "pk": job.subject_id}
+    )
+    return revisions.values_list("author", flat=True).first()
+
+
 @contextmanager
-def _lease_kept(job: Job) -> Iterator[None]:
+def _lease_kept(job: Job, slot: Slot | None) -> Iterator[None]:
     ended = threading.Event()
 
     def renew() -> None:
-        while not ended.wait(LEASE.total_seconds() / 4):
+        pause: float = SLOW_SECONDS
+        while not ended.wait(pause):
+            pause = LEASE.total_seconds() / 4
             try:
                 held(job).update(due_at=timezone.now() + LEASE)
-            except DatabaseError:
+                if slot and (author := _author_of(job)) and slot.step_aside(author):
+                    wake(job.lane)
+            except Error:
                 logger.warning("Could not renew the lease of job %s", job)
             finally:
                 connection.close()

@@ -1,6 +1,8 @@
 import json
 import subprocess
 
+import pytest
+
 from tests.support.server import GALLEY
 from tests.support.team import PROJECT, README, work
 
@@ -90,8 +92,20 @@ def test_a_job_that_runs_out_of_time_is_no_pass_and_can_run_again(team, limits):
     assert review.now()["checks"]["state"] == "passed"
 
 
-def test_a_document_past_the_nesting_limit_fails_alone(team):
-    review = team.open({"README.md": ">" * 150 + " deep\n", "guide.md": "It works accross clusters.\n"})
+@pytest.mark.parametrize("level", ["> ", "- ", "<div>"])
+def test_a_document_past_the_nesting_limit_is_refused(team, review, level):
+    refusal = review.revise(level * 101 + "deep\n", status=400)
+    assert refusal["detail"] == "README.md: The document is nested more than 100 levels deep."
+    review.revise(level * 99 + "deep\n")
+
+
+def test_a_document_that_cannot_be_rendered_fails_alone(team, limits):
+    limits(max_nesting=200)
+    review = team.open(
+        {"README.md": ">" * 150 + " deep\n", "guide.md": "It works accross clusters.\n"}, run=False
+    )
+    limits(max_nesting=100)
+    work()
     assert review.now()["checks"]["state"] == "crashed"
     assert [finding["path"] for finding in review.findings("spelling")] == ["guide.md"]
     assert "100" in team.reader.page(review.url).partition("cannot be shown as a page")[2][:200]

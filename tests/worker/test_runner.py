@@ -1,8 +1,10 @@
+from django.db import OperationalError
 from django.utils import timezone
 
 from reviewapp.models import Event, Job, Rendering
 from reviewapp.worker import handlers, runner
-from tests.support.team import work
+from reviewapp.worker.slots import Slots
+from tests.support.team import PROJECT, README, as_files, work
 
 
 def expire_leases():
@@ -57,3 +59,28 @@ def test_pages_are_made_again_after_the_renderer_changes(team, review):
     work()
     assert "tells you when" in team.reader.page(review.url)
     assert len(review.events("checks_ended")) == 1
+
+
+def test_slow_jobs_hold_up_only_their_own_author(team, monkeypatch):
+    slots = Slots(1)
+    monkeypatch.setitem(runner.SLOTS, "documents", slots)
+    slow = slots.take()
+    assert slots.take() is None
+    slow.step_aside(team.writer.actor.pk)
+    theirs = team.open()
+    other = team.owner.post(f"{PROJECT}/reviews", 201, files=as_files({"README.md": README}))
+    work()
+    assert team.owner.get(f"{PROJECT}/reviews/{other['number']}")["checks"]["state"] == "passed"
+    assert theirs.now()["checks"]["state"] == "queued"
+    slow.release()
+    work()
+    assert (theirs.now()["checks"]["state"], slots.free) == ("passed", 1)
+
+
+def test_an_outage_uses_up_no_attempt(team, monkeypatch):
+    def fail(revision):
+        raise OperationalError
+
+    monkeypatch.setattr("reviewapp.worker.preparing.prepare", fail)
+    team.open()
+    assert Job.objects.get(kind="prepare").attempts == 0

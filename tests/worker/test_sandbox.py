@@ -1,11 +1,12 @@
 import os
 import re
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reviewapp.sandbox import Crashed, Pool, TimedOut
+from reviewapp.sandbox import Busy, Crashed, Pool, TimedOut
 from rules.errors import RulesError
 from rules.text import decode
 from tests.support.waiting import wait_for
@@ -52,3 +53,21 @@ def test_idle_processes_end_but_for_the_warmest_that_are_kept():
     pool.run(30, os.getpid)
     wait_for(lambda: not pool.idle)
     assert pool.run(30, os.getpid) != warmest
+
+
+def test_a_process_has_a_limit_of_memory(monkeypatch):
+    monkeypatch.setenv("GALLEY_MAX_SANDBOX_BYTES", str(300 * 2**20))
+    with pytest.raises(RulesError, match="over the limit of 300 MiB of memory"):
+        Pool(1).run(30, bytearray, 400 * 2**20)
+
+
+def test_nobody_waits_behind_slow_calls(monkeypatch):
+    monkeypatch.setattr("reviewapp.sandbox.STUCK_SECONDS", 0.1)
+    pool = Pool(1)
+    pid = pool.run(30, os.getpid)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(pool.run, 30, time.sleep, 30)
+        wait_for(lambda: pool.calls)
+        with pytest.raises(Busy):
+            pool.run(30, os.getpid)
+        os.kill(pid, signal.SIGKILL)

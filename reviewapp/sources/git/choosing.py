@@ -16,9 +16,9 @@ from reviewapp.sources.archives import SKIPPED_FOLDERS
 from reviewapp.sources.git.reading import Position
 from reviewapp.sources.git.repository import Entry, Repository
 from reviewapp.sources.uploads import Upload
+from rules.checks.evidence import manifests
 from rules.parsers import syntax_of
 
-MANIFESTS = frozenset({"pyproject.toml", "package.json", "Makefile"})
 MOST_NEIGHBOURS = 50
 LARGEST_MANIFEST = 256 * 1024
 WORD = re.compile(r"""[^\s()<>\[\]"'`=,]+""")
@@ -64,9 +64,9 @@ def snapshot_of(repository: Repository, link: Link, position: Position, edited: 
         raise Invalid("no_document", " ".join([f"That {verb} no document to review.", *snapshot.notes[:3]]))
     linked = [path for path, has_fragment in named if has_fragment and is_prose(path) and path not in chosen]
     snapshot.neighbours = _take(repository, tree, list(dict.fromkeys(linked))[:MOST_NEIGHBOURS], [])
-    manifests = repository.files(tree, _manifests_above(snapshot.files), LARGEST_MANIFEST)
+    found = repository.files(tree, _manifests_above(snapshot.files), LARGEST_MANIFEST)
     snapshot.manifests = {
-        path: data.decode(errors="replace").replace("\0", "") for path, data in manifests.items()
+        path: data.decode(errors="replace").replace("\0", "") for path, data in found.items()
     }
     return snapshot
 
@@ -138,4 +138,4 @@ def _manifests_above(paths: Iterable[str]) -> set[str]:
         for path in paths
         for n in range(path.count("/") + 1)
     }
-    return {folder + name for folder in folders for name in MANIFESTS}
+    return {folder + name for folder in folders for name in manifests.NAMES}

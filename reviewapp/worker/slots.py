@@ -1,0 +1,50 @@
+"""How many jobs of a lane run at once. Slow ones step aside, so that they hold up only their own author."""
+
+import threading
+from collections import Counter
+
+SLOW_SECONDS = 2
+SLOW_JOBS_A_SLOT = 3
+
+
+class Slots:
+    def __init__(self, count: int) -> None:
+        self.count, self.free = count, count
+        self.slow: Counter[int] = Counter()  # jobs that stepped aside, by author
+        self.lock = threading.Lock()
+
+    def take(self) -> "Slot | None":
+        with self.lock:
+            if not self.free:
+                return None
+            self.free -= 1
+        return Slot(self)
+
+    def crowding(self) -> list[int]:
+        """The authors whose next job must wait for one of their slow ones."""
+        with self.lock:
+            return [author for author, jobs in self.slow.items() if jobs >= self.count]
+
+
+class Slot:
+    def __init__(self, slots: Slots) -> None:
+        self.slots = slots
+        self.author: int | None = None
+
+    def step_aside(self, author: int) -> bool:
+        """The job goes on, and another may start."""
+        slots = self.slots
+        with slots.lock:
+            if self.author is not None or slots.slow.total() >= slots.count * SLOW_JOBS_A_SLOT:
+                return False
+            self.author = author
+            slots.slow[author] += 1
+            slots.free += 1
+        return True
+
+    def release(self) -> None:
+        with self.slots.lock:
+            if self.author is None:
+                self.slots.free += 1
+            else:
+                self.slots.slow -= Counter([self.author])
