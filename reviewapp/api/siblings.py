@@ -36,7 +36,7 @@ class NewCopies(Input):
 
 
 class CopySource(Input):
-    source = Number(help_text="The number of the review that your threads are in.")
+    from_review = Number(help_text="The number of the review that your threads are in.")
 
 
 class NewCopiesFrom(CopySource):
@@ -125,4 +125,4 @@ class MyCopies(SiblingCall):
         return self.done(*copy_my_threads(self.review, self._source(given), chosen, by=self.actor))
 
     def _source(self, given: dict[str, Any]) -> Review:
-        return review_for(self.actor, self.review.project.slug, given["source"])
+        return review_for(self.actor, self.review.project.slug, given["from_review"])

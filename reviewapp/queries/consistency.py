@@ -47,10 +47,10 @@ def template_of(project: Project) -> Template | None:
         review = mark.document.review
         file = review.head.files.filter(document=mark.document).first()
         if file is None or review.state != Review.State.MERGED:
-            return file and Template(file, review)
+            return Template(file, review) if file else None
         path = file.path
     published = project.published.filter(path=path).first()
-    return published and Template(published)
+    return Template(published) if published else None
 
 
 def template_at(project: Project, path: str, number: int | None) -> Template:
@@ -95,7 +95,7 @@ class Relatives:
     def __init__(self, revision: Revision, files: Sequence[RevisionFile]) -> None:
         self.review, project = revision.review, revision.review.project
         self.template = template_of(project)
-        self.packed = self.template and self.template.packed(on_worker=True)
+        self.packed = self.template.packed(on_worker=True) if self.template else None
         others = project.reviews.exclude(pk=self.review.pk).exclude(state=Review.State.CLOSED)
         self.has_siblings = sum(bool(file.syntax) for file in files) > 1 or others.exists()
         if self.has_siblings:

@@ -11,10 +11,9 @@ from django.db.models import F, Q, QuerySet
 from reviewapp.access import Level, level_of, published_or_own
 from reviewapp.errors import TooLarge
 from reviewapp.models import Actor, Comment, Placement, Review, StoredFile, Thread
-from reviewapp.models.siblings import IndexedFile
 from reviewapp.queries.documents import document_of
 from reviewapp.queries.excerpts import Excerpt, excerpt_of
-from reviewapp.queries.siblings import Finder, Found, Place
+from reviewapp.queries.siblings import Candidate, Finder, Found, Place
 from reviewapp.queries.suggestions import edit_diff, live_suggestion
 from rules.document import Document
 from rules.errors import RulesError
@@ -126,15 +125,16 @@ class Planner:
             _suggest(copy, found, original.suggestion)
         return copy
 
-    def _target(self, indexed: IndexedFile) -> tuple[Target | None, str]:
+    def _target(self, indexed: Candidate) -> tuple[Target | None, str]:
         """The file, and why this person cannot copy to it, if they cannot."""
-        review, file = None, None
-        if indexed.review_id is None:
+        review = None
+        file: StoredFile | None
+        if indexed.review is None:
             file = self.project.published.filter(path=indexed.path).first()
         else:
-            review = self.project.reviews.select_related("newest").get(pk=indexed.review_id)
+            review = self.project.reviews.select_related("newest").get(number=indexed.review)
             file = review.head.files.filter(document=indexed.document_id).first()
-        return file and Target(review, file, document_of(file)), self._refusal(review)
+        return Target(review, file, document_of(file)) if file else None, self._refusal(review)
 
     def _refusal(self, review: Review | None) -> str:
         level = level_of(self.actor, self.project, review)
@@ -197,7 +197,7 @@ def _original(thread: Thread) -> Original | None:
         if not (comment.is_deleted or comment.hidden_reason) and (thread.is_pending or not comment.is_pending)
     ]
     suggested = live_suggestion(comments)
-    return Original(thread, comments[0], suggested and suggested.suggestion) if comments else None
+    return Original(thread, comments[0], suggested.suggestion if suggested else None) if comments else None
 
 
 def _suggest(copy: Copy, found: Found, suggestion: str) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -109,7 +110,7 @@ class Indexer:
         self, review: Review, file: RevisionFile | PublishedFile, sentences: compute.Sentences
     ) -> None:
         if isinstance(file, RevisionFile):
-            identity: dict[str, object] = {"review": review, "document_id": file.document_id}
+            identity: dict[str, Any] = {"review": review, "document_id": file.document_id}
             is_current = (
                 Review.objects.filter(pk=review.pk, newest=file.revision_id)
                 .exclude(state=Review.State.MERGED)

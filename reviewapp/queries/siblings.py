@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
+from typing import Any, NamedTuple
 
 from django.core.cache import caches
 from django.db.models import Q, QuerySet
@@ -30,15 +31,23 @@ class Place:
     end: int
 
 
+class Candidate(NamedTuple):
+    """An indexed file that has a passage's key. There may be thousands, so it is light."""
+
+    pk: int
+    review: int | None  # its number
+    document_id: int | None
+    path: str
+
+
 @dataclass(frozen=True)
 class Found:
-    file: IndexedFile
+    file: Candidate
     match: Match
 
     @property
     def place(self) -> Place:
-        review = self.file.review
-        return Place(review and review.number, self.file.path, self.match.start, self.match.end)
+        return Place(self.file.review, self.file.path, self.match.start, self.match.end)
 
 
 @dataclass(frozen=True)
@@ -85,7 +94,7 @@ class Finder:
                 tallies[thread.pk] = Tally(min(files, MOST_COUNTED), files > MOST_COUNTED, copied[thread.pk])
         return tallies
 
-    def _is_ours(self, published: IndexedFile, thread: Thread) -> bool:
+    def _is_ours(self, published: Candidate, thread: Thread) -> bool:
         """Whether it is a file of this review, as it was before or as it was merged."""
         if self.review.is_active:
             return published.path in self._base_paths
@@ -116,9 +125,9 @@ class Finder:
         if any(thread.on_base for thread in self.threads):
             files |= {(f.revision_id, f.document_id, True): f for f in BaseFile.objects.filter(**begun)}
         intact = self.review.head.placements.filter(state=Placement.State.SAME).exclude(thread__revision=head)
-        now = {id: (start, end) for id, start, end in intact.values_list("thread", "start", "end")}
+        now = {each.thread_id: each.span for each in intact.defer("text")}
         texts: dict[tuple[str, str], Text] = {}
-        passages = defaultdict(list)
+        passages: defaultdict[int, list[Passage]] = defaultdict(list)
         for thread in self.threads:
             then = files.get((thread.revision_id, thread.document_id, thread.on_base))
             for file, span in (
@@ -133,38 +142,41 @@ class Finder:
 
     def _read(self, file: StoredFile) -> Text:
         rows = self.review.project.indexed_files.filter(content_key=content_key(file), path=file.path)
-        for packed in rows.values_list("packed", flat=True)[:1]:
-            return unpack(bytes(packed))
+        for stored in rows.values_list("packed", flat=True)[:1]:
+            return unpack(bytes(stored))
         key = f"sentences:{content_key(file)}:{hash(file.path)}"
         packed = caches["diffs"].get_or_set(key, lambda: self._indexer.read(file).packed)
         assert packed
         return unpack(packed)
 
     @cached_property
-    def _ids_by_key(self) -> dict[int, list[int]]:
+    def _keys(self) -> QuerySet[SentenceKey]:
         keys = {key for passages in self._passages.values() for passage in passages for key in passage.keys}
-        rows = SentenceKey.objects.filter(project=self.review.project_id, key__in=keys, is_former=False)
+        return SentenceKey.objects.filter(project=self.review.project_id, key__in=keys, is_former=False)
+
+    @cached_property
+    def _ids_by_key(self) -> dict[int, list[int]]:
         ids = defaultdict(list)
-        for key, id in rows.values_list("key", "file"):
+        for key, id in self._keys.values_list("key", "file"):
             ids[key].append(id)
         return {key: each for key, each in ids.items() if len(each) <= TOO_COMMON or not is_partial(key)}
 
     @cached_property
-    def _files(self) -> list[IndexedFile]:
-        files = live_files().filter(pk__in={id for ids in self._ids_by_key.values() for id in ids})
+    def _files(self) -> list[Candidate]:
+        telling = self._keys.filter(key__in=self._ids_by_key.keys())
+        files = live_files().filter(pk__in=telling.values("file"))
         if self.within or not self.sees_project:
             files = files.filter(review=self.within or self.review)
+        rows = map(Candidate._make, files.values_list("pk", "review__number", "document", "path"))
+        own = self.review.number
+        return sorted(
+            rows, key=lambda row: (row.review is None, row.review != own, row.review or 0, row.path)
+        )
 
-        def order(file: IndexedFile) -> tuple[bool, bool, int, str]:
-            return file.review is None, file.review_id != self.review.pk, file.review_id or 0, file.path
-
-        wanted = files.select_related("review").only("path", "document", "review__number")
-        return sorted(wanted, key=order)
-
-    def _text_of(self, file: IndexedFile) -> tuple[Text, Mapping[int, Sequence[int]]]:
+    def _text_of(self, file: Candidate) -> tuple[Text, Mapping[int, Sequence[int]]]:
         if file.pk not in self._texts:
             text = next((unpack(bytes(packed)) for packed in _packed(file.pk)), NO_TEXT)
-            self._texts[file.pk] = text, text.places_by_key()
+            self._texts[file.pk] = text, text.places_of(self._ids_by_key.keys())
         return self._texts[file.pk]
 
 
@@ -179,5 +191,5 @@ def live_files() -> QuerySet[IndexedFile]:
 
 
 @prepared
-def _packed(id: int) -> QuerySet[IndexedFile, bytes]:
+def _packed(id: int) -> QuerySet[IndexedFile, Any]:
     return IndexedFile.objects.filter(pk=id).values_list("packed", flat=True)

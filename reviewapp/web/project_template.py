@@ -13,7 +13,7 @@ def form(visit: ProjectVisit) -> HttpResponse:
     template = _named(visit)
     demands, effects = preview(visit.project, template)
     context = {"demands": demands, "effects": effects, "current": template_of(visit.project)}
-    return visit.render("project/template.html", template=template, **context)
+    return visit.render("project/template.html", chosen=template, **context)
 
 
 @action

@@ -77,7 +77,7 @@ class Checker:
                 self.run.error = f"{file.path} could not be checked. {rendering.error}"
                 continue
             base = self.bases.get(file.document_id)
-            kin = relatives and relatives.of(file, base)
+            kin = relatives.of(file, base) if relatives else None
             found = self._found_in(file, self.tree, outside, kin)
             kin = kin and replace(kin, sentences=None)  # they are not the base's
             had = self._found_in(base, self.base_tree, outside, kin) if base and found else []

@@ -55,6 +55,10 @@ class Side:
         source = self.text.source_of(self.sentence) if source is None else source
         return tokens_of(source, self.text.product, is_code=self.sentence.is_code, addresses=True)
 
+    def span_of(self, tokens: list[Token], chosen: range) -> tuple[int, int]:
+        start, end = span_of(tokens, chosen)
+        return self.sentence.start + start, self.sentence.start + end
+
     def changes_from(self, old: list[Token]) -> set[tuple[tuple[str, ...], range]]:
         """What was replaced to reach this sentence, and by which of its tokens."""
         return {(_keys(old, gone), come) for gone, come in hunks(old, self.tokens())}
@@ -118,10 +122,7 @@ def _drift(
     ours: Side, tokens: list[Token], gone: range, twin: Side, theirs: list[Token], come: range
 ) -> Drift | None:
     """The edit that would make our sentence read as the twin's does, if that could be a fix."""
-    (start, end), (first, last) = (
-        (side.sentence.start + at for at in span)
-        for side, span in ((ours, span_of(tokens, gone)), (twin, span_of(theirs, come)))
-    )
+    (start, end), (first, last) = ours.span_of(tokens, gone), twin.span_of(theirs, come)
     old, new = tokens[gone.start : gone.stop], theirs[come.start : come.stop]
     words = "".join(" " if t.key == " " else twin.text.source_of(twin.sentence)[t.start : t.end] for t in new)
     fix = renamed(words, twin.text.product, ours.text.product)

@@ -72,7 +72,7 @@ def passage_at(text: Text, start: int, end: int) -> Passage | None:
 
 
 def find(passage: Passage, other: Text, places: Mapping[int, Sequence[int]]) -> Iterator[Match]:
-    """Each place in `other` that has the passage, in order. `places` is its `places_by_key()`."""
+    """Each place in `other` that has the passage, in order. `places` holds its sentences, by key."""
     before = passage.lead - passage.indexes.start
     for index in sorted({index for key in passage.keys for index in places.get(key, ())}):
         theirs = range(index - before, index - before + len(passage.indexes))

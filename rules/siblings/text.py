@@ -1,5 +1,6 @@
 """A document as sentences, which is how siblings are compared and stored."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -32,7 +33,7 @@ class Former(msgspec.Struct, frozen=True, array_like=True):
     keys: tuple[int, ...]
 
 
-class Sentence(msgspec.Struct, frozen=True, array_like=True):
+class Sentence(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Also a heading, a table cell or a line of code. Its span takes in its markup."""
 
     start: int
@@ -61,6 +62,14 @@ class Text(msgspec.Struct, frozen=True, array_like=True):
         places: dict[int, list[int]] = {}
         for index, sentence in enumerate(self.sentences):
             for key in sentence.former_keys.union(sentence.keys):
+                places.setdefault(key, []).append(index)
+        return places
+
+    def places_of(self, keys: Set[int]) -> dict[int, list[int]]:
+        """The same for a few keys, and only as the sentences read now."""
+        places: dict[int, list[int]] = {}
+        for index, sentence in enumerate(self.sentences):
+            for key in () if keys.isdisjoint(sentence.keys) else sentence.keys:
                 places.setdefault(key, []).append(index)
         return places
 

@@ -166,14 +166,14 @@ def test_my_comments_from_an_earlier_review_are_applied_and_the_rest_listed(team
     earlier.apply(fix)
     earlier.merge()
     review = team.open({"reef.md": readme("Reef")})
-    planned = team.reviewer.get(f"{review}/copies?source=1")
+    planned = team.reviewer.get(f"{review}/copies?from_review=1")
     assert [(row["thread"], row["outcome"]) for row in planned["copies"]] == [
         (fix["id"], "suggestion"),
         (question["id"], "comment"),
     ]
     assert planned["unplaced"] == [{"thread": alone["id"], "path": "README.md", "quote": "10"}]
     assert team.reviewer.list(f"{review}/threads") == []
-    team.reviewer.post(f"{review}/copies", 201, source=1)
-    team.reviewer.post(f"{review}/copies", 200, source=1)
+    team.reviewer.post(f"{review}/copies", 201, from_review=1)
+    team.reviewer.post(f"{review}/copies", 200, from_review=1)
     assert [each["quote"] for each in team.reviewer.list(f"{review}/threads")] == [SLIP, "watches"]
-    team.reviewer.post(f"{PROJECT}/reviews/1/copies", 409, source=2)
+    team.reviewer.post(f"{PROJECT}/reviews/1/copies", 409, from_review=2)

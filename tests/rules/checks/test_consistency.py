@@ -121,7 +121,7 @@ def test_a_fix_in_one_sibling_is_offered_to_the_other(old, new):
 
 
 def test_the_fix_names_this_product_and_keeps_this_wrapping():
-    theirs = "# Reef\n\nReef is on [its site](https://example.com/reef/{}) for all to read."
+    theirs = "# Wrack\n\nWrack is on [its site](https://example.com/wrack/{}) for all to read."
     ours = "# Kelp\n\nKelp is on\n[its site](⟦https://example.com/kelp/doc⟧) for all to read."
     [result] = drift(ours, [theirs.format("doc"), theirs.format("docs")])
     assert result == unmarked(ours).replace("/doc", "/docs")

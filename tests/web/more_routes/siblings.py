@@ -13,7 +13,7 @@ WEB_REVIEW = {
 API_REVIEW = {
     "threads/<int:id>/siblings": get("viewer"),
     "threads/<int:id>/copies": get("viewer") | post("guest"),
-    "copies": get("viewer", source=2) | post("guest", source=2),
+    "copies": get("viewer", from_review=2) | post("guest", from_review=2),
 }
 ROUTES = {
     **under(f"{WEB}<int:number>/", WEB_REVIEW),
