@@ -41,11 +41,12 @@ OUTCOME = (
 def add_webhook(project: Project, url: str, events: Sequence[str], *, by: Actor) -> tuple[Webhook, str]:
     """With its secret, which cannot be had again."""
     with writing_project(project, by, Level.OWNER):
-        if project.webhooks.count() >= MOST_WEBHOOKS:
+        if Webhook.objects.filter(project=project).count() >= MOST_WEBHOOKS:
             raise Conflict("too_many_webhooks", f"A project can have at most {MOST_WEBHOOKS} webhooks.")
         url, events, secret = _clean_url(url), _clean_events(events), new_secret()
         _record(project, by)  # first, since its receiver cannot have the secret yet
-        return project.webhooks.create(url=url, events=events, sealed_secret=seal(secret)), secret
+        hook = Webhook.objects.create(project=project, url=url, events=events, sealed_secret=seal(secret))
+        return hook, secret
 
 
 def change_webhook(

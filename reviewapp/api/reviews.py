@@ -20,6 +20,7 @@ from reviewapp.api.git import LinkShape, linked
 from reviewapp.api.idempotency import once
 from reviewapp.api.schema import documented
 from reviewapp.api.uploads import Sent, uploads_in
+from reviewapp.errors import Forbidden
 from reviewapp.models import GuestLink, Invitation, Review, Verdict
 from reviewapp.queries import inbox
 from reviewapp.queries.files import known_paths
@@ -51,7 +52,7 @@ class ReviewChanges(Input):
 class ReviewFilters(Input):
     q = Text(default="", help_text="Each word must start one in the title, description, files or comments.")
     state = Text(default="", help_text="`draft`, `open`, `merged` or `closed`.")
-    label = Text(default="", help_text="A label or a status.")
+    label = Text(default="", help_text="A label or a status.")  # type: ignore[assignment]
     author = Text(default="", help_text="A handle.")
     assignee = Text(default="", help_text="A handle.")
     reviewer = Text(default="", help_text="A handle.")
@@ -299,6 +300,8 @@ class GuestLinks(ReviewCall):
     @documented("List guest links", lists=shapes.GuestLinkShape)
     def get(self, request: Request, **route: Any) -> Response:
         require(self.actor, Level.WRITER, self.review.project)
+        if self.token.is_read_only:
+            raise Forbidden("token_scope", "This token may only read, and a guest link would let it comment.")
         return self.page(GuestLink.live().filter(review=self.review).order_by("id"), shapes.GuestLinkShape)
 
     @documented("Make a guest link", takes=NewGuestLink, gives=shapes.GuestLinkShape, status=201)

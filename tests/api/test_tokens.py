@@ -84,3 +84,8 @@ def test_a_token_cannot_make_a_wider_one(team):
     assert [mint(team.owner, 403, days=days)["code"] for days in (None, 8)] == ["token_scope"] * 2
     assert mint(team.owner, days=6)["expires_at"]
     mint(team.outsider, 404, project="docs")
+
+
+def test_a_token_that_only_reads_is_given_no_guest_links(team, review):
+    mint(team.writer, read_only=True)
+    assert team.writer.get(f"{review}/guest-links", 403)["code"] == "token_scope"

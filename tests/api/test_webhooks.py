@@ -9,6 +9,7 @@ from django.utils import timezone
 from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
+from reviewapp.actions.events import record
 from reviewapp.actions.reviews import retitle
 from reviewapp.models import Event, Job, Review
 from reviewapp.models.webhooks import HookDelivery, Webhook
@@ -225,3 +226,9 @@ def test_bad_settings_are_refused(team):
     for _ in range(20):
         team.owner.post(HOOKS, 201, url="https://example.com", events=["review.locked"])
     assert team.owner.post(HOOKS, 409, url="https://example.com")["code"] == "too_many_webhooks"
+
+
+def test_an_event_about_a_pending_thread_is_not_sent(team, review, receiver):
+    thread = review.comment("cache", "Secret", pending=True)
+    record(Review.objects.get(), Event.Kind.THREAD_RESOLVED, by=team.reviewer.actor, thread_id=thread["id"])
+    assert receiver.messages() == []

@@ -28,7 +28,5 @@ def owe(hook: Webhook, **message: Any) -> HookDelivery:
 
 def _is_pending(event: Event) -> bool:
     """By the rows, since the event's own objects may date from before they were published."""
-    return (
-        Thread.objects.filter(pk=event.thread_id, is_pending=True).exists()
-        or Comment.objects.filter(pk=event.comment_id, is_pending=True).exists()
-    )
+    subjects = ((Thread.objects, event.thread_id), (Comment.objects, event.comment_id))
+    return any(rows.filter(pk=id, is_pending=True).exists() for rows, id in subjects if id)
