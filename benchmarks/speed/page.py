@@ -1,45 +1,63 @@
 """The review page with threads, against a minimal signed-in page from the same server."""
 
+import itertools
 import statistics
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from benchmarks.speed.person import Person
 from benchmarks.speed.rows import Row
-from benchmarks.speed.site import checked, discuss, running, settle, upload
+from benchmarks.speed.site import README, checked, discuss, running, settle, upload
 
-THREADS = 50
-REVIEWS = 3
-ROUNDS = 4
+THREADS, MANY = 50, 200
+ROUNDS = 11
+MINIMAL = "/minimal"
 
 
 def measure() -> Iterator[Row]:
-    # One web process, so that it is known which of the views it has seen before.
+    # One web process, so that it is known which cards it remembers.
     with running(WEB_PROCESSES="1") as site:
-        writer, *others = site.team(4)
-        reviews = [checked(writer, upload(writer)) for _ in range(1 + REVIEWS)]
-        threads = {review: discuss(review, others, THREADS) for review in reviews}
+        writer, critic, *newcomers = site.team(2 + ROUNDS)
+        bare, review, busy = (checked(writer, upload(writer)) for _ in range(3))
+        threads, serial = discuss(review, [critic], THREADS), itertools.count()
+        discuss(busy, [critic], MANY)
         settle(site)
-        assert (
-            writer.get(reviews[0].url).count('id="thread-') == THREADS
-        )  # and the templates are now compiled
-        times = defaultdict(list)
+        for person, (each, count) in itertools.product((writer, critic), ((review, THREADS), (busy, MANY))):
+            assert person.get(each.url).count('id="thread-') == count
 
-        def view(name: str, url: str, by: int = 0) -> None:
-            person = [writer, *others][by]
-            person.get("/minimal")  # so that neither timed request is the one that wakes the machine
-            times[name].append(person.seconds_for(url))
-            times["minimal"].append(person.seconds_for("/minimal"))
+        def again() -> Person:
+            return writer
 
-        for review in reviews[1:]:
-            view("opened for the first time by anyone", review.url)
-            for by in (1, 2, 3):
-                view("opened for the first time by this person", review.url, by)
-            for thread in threads[review][:ROUNDS]:
-                others[0].press(f"{review.url}threads/{thread}/reply", body="Here is one more thought.")
-                settle(site)
-                view("after someone's reply", review.url)
-                view("opened again", review.url)
-    medians = {name: statistics.median(each) for name, each in times.items()}
-    minimal = medians.pop("minimal")
-    for name, seconds in reversed(medians.items()):
-        yield Row.of_times(f"Review page with {THREADS} threads, {name}", seconds, minimal, 5)
+        def after_a_reply() -> Person:
+            critic.press(f"{review.url}threads/{threads.pop()}/reply", body="Here is one more thought.")
+            settle(site)
+            return writer
+
+        def after_a_revision() -> Person:
+            moved = f"{'New. ' * (1 + next(serial))}\n\n{README}"
+            writer.api(f"{review.route}/revisions", files=[{"path": "README.md", "content": moved}])
+            checked(writer, review)
+            settle(site)
+            return writer
+
+        def with_no_card_remembered() -> Person:
+            critic.press("/profile/save", name=f"Critic {next(serial)}")  # whose name is on every card
+            return writer
+
+        fifty, many = f"Review page with {THREADS} threads", f"{MANY} threads against none"
+        yield compare(f"{fifty}, opened again", again, review.url, MINIMAL, 5)
+        yield compare(f"{many}, opened again", again, busy.url, bare.url, 3)
+        yield compare(f"{fifty}, on a person's first visit", newcomers.pop, review.url, MINIMAL, 5)
+        yield compare(f"{fifty}, after a reply", after_a_reply, review.url, MINIMAL, 5)
+        yield compare(f"{fifty}, after a revision", after_a_revision, review.url, MINIMAL, 5)
+        yield compare(f"{fifty}, with no card remembered", with_no_card_remembered, review.url, MINIMAL, 5)
+        yield compare(f"{many}, with no card remembered", with_no_card_remembered, busy.url, bare.url, 3)
+
+
+def compare(name: str, visitor: Callable[[], Person], url: str, yardstick: str, reach: float) -> Row:
+    rounds = []
+    for _ in range(ROUNDS):
+        person = visitor()
+        person.get(MINIMAL)  # so that neither timed request opens the connection
+        rounds.append((person.seconds_for(url), person.seconds_for(yardstick)))
+    seconds, other = (statistics.median(times) for times in zip(*rounds, strict=True))
+    return Row.of_times(name, seconds, other, reach)

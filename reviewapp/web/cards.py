@@ -34,7 +34,8 @@ def cards_of(visit: ReviewVisit, pins: Sequence[Pin], *, with_quote: bool = Fals
     prefix = ":".join(map(str, [visit.can_revise, *shared.values()]))
 
     def key_of(pin: Pin, is_personal: bool) -> str:
-        return f"{prefix}:{is_personal and actor and actor.pk}:{pin.id}:{pin.version}:{hash(pin)}"
+        place = hash((pin.path, pin.state, pin.text, pin.start is None, pin.is_claim, pin.is_resolved))
+        return f"{prefix}:{is_personal and actor and actor.pk}:{pin.id}:{pin.version}:{place}"
 
     personal = personal_threads(visit.review, actor)
     keys = {key_of(pin, pin.id in personal): pin.id for pin in pins}
@@ -46,7 +47,13 @@ def cards_of(visit: ReviewVisit, pins: Sequence[Pin], *, with_quote: bool = Fals
             cards[discussion.pin.id] = card = template.render(context)
         # Judged again by what was read, which may be newer than `personal`.
         cache.set(key_of(discussion.pin, any(_is_own(note, actor) for note in discussion.notes)), card)
-    return {pin.id: cards[pin.id] for pin in pins if pin.id in cards}
+    return {pin.id: _with_span(cards[pin.id], pin) for pin in pins if pin.id in cards}
+
+
+def _with_span(card: str, pin: Pin) -> SafeString:
+    """It goes into the first tag last of all, because a revision moves most spans and changes few cards."""
+    span = "" if pin.start is None else f' data-start="{pin.start}" data-end="{pin.end}"'
+    return mark_safe(card.replace(">", f"{span}>", 1))
 
 
 def _is_own(note: Note, actor: Actor | None) -> bool:
@@ -67,7 +74,6 @@ def _card(visit: ReviewVisit, discussion: Discussion, with_quote: bool) -> dict[
         "classes": f"{state} claim" if pin.is_claim else state,
         "claim": thread.claim if pin.is_claim else None,
         "is_copy": thread.origin_id is not None,
-        "span": "" if pin.start is None else mark_safe(f' data-start="{pin.start}" data-end="{pin.end}"'),
         "shows_place": with_quote or pin.state != "same" or pin.start is None,
         "notes": [(n.comment, _byline(n.comment, base), n.reactions, _is_plain(n)) for n in discussion.notes],
         "suggestion": suggestion,

@@ -14,3 +14,14 @@ def test_a_shared_card_never_holds_what_is_one_persons_own(team, review):
 
     other.press("/profile/save", name="Renamed")
     assert "from Renamed" in team.reviewer.page(review.url)
+
+
+def test_a_remembered_card_follows_its_words(team, review):
+    def span():
+        return 'data-start="{start}" data-end="{end}">'.format_map(review.span("cache"))
+
+    review.comment("cache")
+    assert (before := span()) in team.reader.page(review.url)
+    review.revise(f"A new first line.\n\n{review.text()}")
+    assert before != span()
+    assert span() in team.reader.page(review.url)
