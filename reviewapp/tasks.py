@@ -10,7 +10,7 @@ from celery import beat, signals
 from reviewapp.celery import app
 from reviewapp.models import Job
 from reviewapp.models.operations import Presence
-from reviewapp.worker import patrol, runner
+from reviewapp.worker import patrol, preparing, runner
 from reviewapp.worker.handlers import CHORES
 
 logger = logging.getLogger(__name__)
@@ -32,12 +32,19 @@ def sweep() -> None:
             logger.exception("A chore of %s failed", chore.__module__)
 
 
+@signals.setup_logging.connect
+def keep_djangos_logging(**kwargs: Any) -> None:
+    """Celery sets up its own unless something listens here."""
+
+
 @signals.celeryd_init.connect
 def take_up_lanes(options: dict[str, Any], **kwargs: Any) -> None:
     lanes = options["lanes"].split(",") if options["lanes"] else Job.Lane.values
     for lane in lanes:
         app.amqp.queues.select_add(lane)
     threading.Thread(target=patrol.patrol, args=[lanes], name="patrol", daemon=True).start()
+    if Job.Lane.DOCUMENTS in lanes:
+        threading.Thread(target=preparing.warm_up, name="warm-up", daemon=True).start()
     if options["with_scheduler"]:
         beat.EmbeddedService(app, thread=True).start()
     gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it

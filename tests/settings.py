@@ -18,9 +18,10 @@ if os.environ.get("GALLEY_TEST_STACK") == "production" and "PYTEST_XDIST_WORKER"
         os.environ[name] = service.start().url
 
 from reviewapp.settings import *  # noqa: E402, F403
-from reviewapp.settings import DATA_DIR, DATABASES  # noqa: E402
+from reviewapp.settings import DATA_DIR, DATABASES, INSTALLED_APPS  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, not memory, so that tests with threads meet the real locking.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+INSTALLED_APPS += ["allauth.socialaccount.providers.openid_connect"]  # as if GALLEY_OIDC_URL were set

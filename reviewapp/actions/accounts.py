@@ -3,19 +3,19 @@
 from itertools import count
 
 from allauth.account.models import EmailAddress
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q
 from django.utils.text import slugify
 
 from reviewapp import cleaning
 from reviewapp.actions.members import accept_all_invitations
-from reviewapp.errors import Conflict
-from reviewapp.models import Actor, Thread, User
+from reviewapp.errors import Conflict, Forbidden
+from reviewapp.models import Actor, Invitation, Thread, User
 
 
 def bot() -> Actor:
-    defaults = {"kind": Actor.Kind.BOT, "name": "Galley"}
-    return Actor.objects.get_or_create(handle=Actor.BOT_HANDLE, defaults=defaults)[0]
+    return Actor.bot()
 
 
 def create_actor(name: str, handle_hint: str, **fields: object) -> Actor:
@@ -59,13 +59,24 @@ def verified_account(email: str, *, name: str = "", password: str | None = None)
     return user
 
 
+def refuse_sign_up(address: str) -> None:
+    allowed = settings.SIGN_UP
+    if allowed == ["open"] or Invitation.live().filter(email=address).exists():
+        return
+    if allowed == ["invitation"]:
+        raise Forbidden("sign_up_closed", "You need an invitation. Ask a project's owner for one.")
+    if address.rpartition("@")[2] not in allowed:
+        message = f"Use your address at {' or '.join(allowed)}, or ask a project's owner for an invitation."
+        raise Forbidden("sign_up_closed", message)
+
+
 def has_admin() -> bool:
     return User.objects.filter(is_admin=True).exists()
 
 
 @transaction.atomic
 def create_first_admin(email: str, *, name: str, password: str) -> User:
-    Actor.objects.select_for_update().get(pk=bot().pk)  # a row that always exists settles a race
+    Actor.objects.select_for_update(no_key=True).get(pk=bot().pk)  # a row that always exists settles a race
     if has_admin():
         raise Conflict("already_set_up", "Galley already has an admin. Sign in instead.")
     user = verified_account(email, name=name)
@@ -76,7 +87,9 @@ def create_first_admin(email: str, *, name: str, password: str) -> User:
 
 
 def rename(actor: Actor, name: str) -> None:
-    actor.name = cleaning.name(name, "name", 100)
+    old, actor.name = actor.name, cleaning.name(name, "name", 100)
+    if old != actor.name:
+        actor.aliases.create(name=old)
     actor.save(update_fields=["name"])
     shown_on = Q(comments__author=actor) | Q(resolved_by=actor) | Q(comments__reactions__actor=actor)
     Thread.objects.filter(shown_on).update(version=F("version") + 1)

@@ -8,6 +8,7 @@ COMMANDS = (
     *("check", "config"),  # with no server
     *("pull", "push", "status"),  # as a client
     *("serve", "web", "worker", "beat", "migrate"),
+    *("backup", "restore", "export", "doctor"),
     *("mail", "manage", "token"),
 )
 

@@ -14,6 +14,8 @@ from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from reviewapp.errors import Refusal
+
 SCHEMA_LOCK = int.from_bytes(b"galley")
 DRIVERS = {"GALLEY_DATABASE_URL": ("postgres", "psycopg"), "GALLEY_BROKER_URL": ("redis", "redis")}
 SHARED = {
@@ -44,12 +46,17 @@ def require_shared_settings() -> None:
 
 
 def prepare_service() -> None:
+    os.environ.setdefault("GALLEY_LOG_LEVEL", "INFO")
     use_django()
     require_shared_settings()
-    with database_errors():
+    require_migrated()
+    connection.close()
+
+
+def require_migrated() -> None:
+    with clear_errors():
         if is_behind():
             raise click.ClickException("The database is not up to date. Run `galley migrate` first.")
-    connection.close()
 
 
 def is_behind() -> bool:
@@ -58,16 +65,18 @@ def is_behind() -> bool:
 
 
 def migrate() -> None:
-    with database_errors(), schema_lock():
+    with clear_errors(), schema_lock():
         call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager
-def database_errors() -> Iterator[None]:
+def clear_errors() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
         raise click.ClickException(f"The database cannot be used: {error}") from None
+    except (Refusal, OSError) as error:
+        raise click.ClickException(str(error)) from None
 
 
 @contextmanager

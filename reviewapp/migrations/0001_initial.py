@@ -397,6 +397,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=500, primary_key=True, serialize=False)),
+                ("value", models.FloatField(default=0)),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
+        migrations.CreateModel(
             name="MailSettings",
             fields=[
                 (
@@ -422,6 +432,30 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "mail settings",
+            },
+        ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=100)),
+                ("address", models.CharField(blank=True, max_length=254)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="aliases",
+                        to="reviewapp.actor",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "aliases",
             },
         ),
         migrations.CreateModel(

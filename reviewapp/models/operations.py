@@ -1,6 +1,8 @@
-"""What a server's processes tell each other. None of it is worth a backup."""
+"""What a server's processes tell each other, and what its admins need."""
 
 from django.db import models
+
+from reviewapp.models.accounts import Actor
 
 
 class Presence(models.Model):
@@ -39,3 +41,30 @@ class CacheEntry(models.Model):
 
     def __str__(self) -> str:
         return self.cache_key
+
+
+class Tally(models.Model):
+    """One counter of the metrics, summed over every process on every machine."""
+
+    key = models.CharField(max_length=500, primary_key=True)  # JSON: its name, and its labels
+    value = models.FloatField(default=0)
+
+    class Meta:
+        verbose_name_plural = "tallies"
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Alias(models.Model):
+    """A name or an address that a person had before, so that erasing them finds that too."""
+
+    actor = models.ForeignKey(Actor, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=100, blank=True)
+    address = models.CharField(max_length=254, blank=True)
+
+    class Meta:
+        verbose_name_plural = "aliases"
+
+    def __str__(self) -> str:
+        return self.name or self.address

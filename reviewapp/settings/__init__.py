@@ -1,12 +1,16 @@
-"""Every setting is an environment variable with the prefix `GALLEY_`. See docs/settings.md."""
+"""Every setting is an environment variable with the prefix `GALLEY_`. See docs/operating.md."""
 
 import django_stubs_ext
 
 from reviewapp.environment import fingerprint, stored_secret
-from reviewapp.limits import MIB, Limits
+from reviewapp.limits import MIB
+from reviewapp.settings.accounts import *  # noqa: F403
+from reviewapp.settings.accounts import OIDC_URL
 from reviewapp.settings.api import *  # noqa: F403
 from reviewapp.settings.base import BASE, DATA_DIR, IS_HTTPS, PACKAGE_DIR, env
 from reviewapp.settings.base import BASE_URL as BASE_URL
+from reviewapp.settings.base import LIMITS as LIMITS
+from reviewapp.settings.logs import *  # noqa: F403
 from reviewapp.settings.mail import *  # noqa: F403
 from reviewapp.settings.storage import *  # noqa: F403
 
@@ -14,17 +18,15 @@ django_stubs_ext.monkeypatch()
 
 # Galley
 
-LIMITS = Limits.from_environment()
 CHECK_OUTSIDE_LINKS: bool = env.bool("CHECK_OUTSIDE_LINKS", True)
 REMOTE_IMAGES: bool = env.bool("REMOTE_IMAGES", True)
-OPEN_SIGN_UP: bool = env.bool("OPEN_SIGN_UP", True)
-INVITATION_DAYS: int = env.int("INVITATION_DAYS", 14)
 CHECK_THREADS: int = env.int("CHECK_THREADS", 2)
 
 # Django
 
 DEBUG = env.bool("DEBUG", False)
 SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(DATA_DIR / "secret_key")
+SECRET_KEY_FALLBACKS = env.list("OLD_SECRET_KEYS", default=[])
 ROOT_URLCONF = "reviewapp.urls"
 WSGI_APPLICATION = "reviewapp.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -40,6 +42,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.openid_connect"] if OIDC_URL else []),
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
@@ -47,6 +51,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "reviewapp.web.watching.watch_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reviewapp.web.middleware.content_security_policy",
@@ -72,6 +77,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "reviewapp.web.auth.ways_in",
             ],
         },
     }
@@ -86,16 +92,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * LIMITS.max_revision_bytes + MIB  # JSON escape
 DATA_UPLOAD_MAX_NUMBER_FILES = LIMITS.max_revision_files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * LIMITS.max_revision_files + 1000
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": env.str("LOG_LEVEL", "WARNING")},
-    "filters": {"crashes": {"()": "django.utils.log.CallbackFilter", "callback": lambda line: line.exc_info}},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR", "filters": ["crashes"]}},
-}
-
 # Security
 
 ALLOWED_HOSTS = [
@@ -109,26 +105,9 @@ CSRF_TRUSTED_ORIGINS = [f"{BASE.scheme}://{BASE.netloc}"]
 CSRF_FAILURE_VIEW = "reviewapp.web.failures.csrf_failure"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if IS_HTTPS else None
-
-# Accounts
-
-AUTH_USER_MODEL = "reviewapp.User"
-AUTHENTICATION_BACKENDS = ["reviewapp.web.auth.Backend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "inbox"
-ACCOUNT_ADAPTER = "reviewapp.web.auth.AccountAdapter"
-ACCOUNT_SIGNUP_FORM_CLASS = "reviewapp.web.name_form.NameForm"
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_VERIFICATION = "mandatory"
-ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
-ACCOUNT_CHANGE_EMAIL = True
-ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_USER_DISPLAY = "reviewapp.web.auth.name_of"
-ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
-ACCOUNT_RATE_LIMITS = {"login": f"{LIMITS.sign_ins_per_minute}/m/ip"}
+if IS_HTTPS:
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, BASE.netloc
+    SECURE_REDIRECT_EXEMPT = ["^(livez|readyz|healthz|metrics)$"]
+    SECURE_HSTS_SECONDS = env.int("HSTS_DAYS", 180) * 24 * 3600
+    # Browsers' preload lists take a host only if this lasts a year, which is the operator's choice.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.forms import SignupForm
 from allauth.account.models import EmailAddress
 from django import forms
 from django.conf import settings
@@ -13,7 +14,9 @@ from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.http import HttpRequest
 
+from reviewapp.actions.accounts import refuse_sign_up
 from reviewapp.actions.members import accept_all_invitations
+from reviewapp.errors import Forbidden
 from reviewapp.models import User
 from reviewapp.notify.recipients import owe_account_mail
 from reviewapp.web.name_form import NameForm
@@ -26,7 +29,7 @@ class Backend(AuthenticationBackend):  # type: ignore[misc]
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return bool(settings.OPEN_SIGN_UP)
+        return bool(settings.SIGN_UP != ["invitation"])
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """As a delivery like any other, with links that never follow the request's Host header."""
@@ -43,10 +46,24 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     @transaction.atomic
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        old = email_address.user.email
         is_confirmed: bool = super().confirm_email(request, email_address)
         if is_confirmed:
-            accept_all_invitations(User.objects.get(pk=email_address.user_id).actor)
+            actor = User.objects.get(pk=email_address.user_id).actor
+            if old != actor.email:
+                actor.aliases.create(address=old)
+            accept_all_invitations(actor)
         return is_confirmed
+
+
+class SignUpForm(SignupForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        try:
+            refuse_sign_up(address)
+        except Forbidden as refusal:
+            raise forms.ValidationError(refusal.message) from None
+        return address
 
 
 class NewAccountForm(NameForm):
@@ -58,6 +75,14 @@ class NewAccountForm(NameForm):
         help_text="At least 8 characters.",
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+
+
+def ways_in(request: HttpRequest) -> dict[str, object]:
+    """For templates."""
+    return {
+        "sign_on_name": settings.OIDC_URL and settings.OIDC_NAME,
+        "is_by_invitation": settings.SIGN_UP == ["invitation"],
+    }
 
 
 def name_of(user: User) -> str:

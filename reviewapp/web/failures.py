@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from reviewapp.api.problems import problem
-from reviewapp.errors import Forbidden, NotFound, Refusal
+from reviewapp.errors import Forbidden, NotFound, Refusal, TooMany
 from reviewapp.outages import as_outage
 from reviewapp.web.visits import SignInNeeded, is_htmx
 
@@ -40,6 +40,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refuse(request, Forbidden("csrf", "This page has expired. Reload it: what you typed is kept."))
+
+
+def too_many(request: HttpRequest) -> HttpResponse:
+    return refuse(
+        request, TooMany("rate_limited", "That was too many tries. Wait a few minutes, then try again.")
+    )
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

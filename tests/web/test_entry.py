@@ -64,9 +64,39 @@ def test_signing_up_needs_the_address_proven(team, smtp, client, settings):
 
 
 def test_sign_up_can_be_closed(db, client, settings):
-    settings.OPEN_SIGN_UP = False
+    settings.SIGN_UP = ["invitation"]
     client.post("/accounts/signup/", {"name": "New", "email": NEW, "password1": PASSWORD})
     assert not User.objects.exists()
+
+
+def test_sign_up_can_be_for_some_domains_and_whoever_is_invited(team, client, settings):
+    settings.SIGN_UP = ["example.org"]
+    team.owner.post(f"{PROJECT}/members", 201, email="invited@example.net", role="reader")
+    tried = ["a@Example.org", "b@sub.example.org", "c@example.org.example.net", "invited@example.net"]
+    pages = [
+        Client().post("/accounts/signup/", {"name": "N", "email": e, "password1": PASSWORD}) for e in tried
+    ]
+    assert [b"Use your address at example.org" in page.content for page in pages] == [
+        False,
+        True,
+        True,
+        False,
+    ]
+    made = User.objects.exclude(email__endswith="@example.com").values_list("email", flat=True)
+    assert set(made) == {"a@example.org", "invited@example.net"}
+
+
+def test_behind_a_proxy_each_visitor_is_throttled_alone_whatever_they_claim(db, settings):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT, settings.ACCOUNT_RATE_LIMITS = 1, {"login": "2/m/ip"}
+
+    def attempt(forwarded_for):
+        form = {"login": NEW, "password": "a guess"}
+        return Client().post("/accounts/login/", form, headers={"X-Forwarded-For": forwarded_for})
+
+    answers = [attempt(f"198.51.100.{claimed}, 192.0.2.1") for claimed in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert b"too many tries" in answers[-1].content
+    assert attempt("192.0.2.2").status_code == 200
 
 
 def test_a_forgotten_password(team, smtp, client):

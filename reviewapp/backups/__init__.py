@@ -1,0 +1,1 @@
+"""The whole database in one file, which any later release restores on either database."""

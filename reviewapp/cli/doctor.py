@@ -1,0 +1,136 @@
+"""`galley doctor`: tests each thing that the server depends on, and says how to mend it."""
+
+import shutil
+from collections.abc import Callable
+
+import click
+from django.conf import settings
+from django.db import Error, connection, transaction
+
+from reviewapp.cli.django_setup import is_behind, use_django
+from reviewapp.errors import Refusal
+from reviewapp.limits import MIB
+from reviewapp.logs import without_secrets
+
+LEAST_FREE = 500 * MIB
+LONGEST_WAIT = 300
+
+
+class Problem(Exception):
+    pass
+
+
+@click.command("doctor")
+def command() -> None:
+    """Test the database, broker, workers, mail and Git. Exits with 1 if any fails."""
+    use_django()
+    tests = {"disk": _disk, "database": _database, "broker": _broker, "worker": _worker}
+    tests |= {"scheduler": _scheduler, "mail": _mail, "replies": _replies, "git": _git}
+    passed = [_report(name, test) for name, test in tests.items()]
+    raise SystemExit(0 if all(passed) else 1)
+
+
+def _report(name: str, test: Callable[[], str]) -> bool:
+    try:
+        has_passed, words = True, test()
+    except (Problem, Refusal) as problem:
+        has_passed, words = False, str(problem)
+    except Error:
+        has_passed, words = False, "This cannot be tested until the database works."
+    mark = click.style("ok  ", fg="green") if has_passed else click.style("FAIL", fg="red")
+    click.echo(f"{mark} {name:<10}{without_secrets(' '.join(words.split()))}")
+    return has_passed
+
+
+def _disk() -> str:
+    free = shutil.disk_usage(settings.DATA_DIR).free
+    if free < LEAST_FREE:
+        raise Problem(f"Only {free // MIB:,} MiB is free in {settings.DATA_DIR}. Make room there.")
+    return f"{free // MIB:,} MiB is free in {settings.DATA_DIR}."
+
+
+def _database() -> str:
+    from reviewapp.models.operations import Presence
+
+    try:
+        if is_behind():
+            raise Problem("Its tables are not up to date. Run `galley migrate`.")
+        with transaction.atomic():
+            Presence.objects.create(name="doctor", at="2000-01-01T00:00Z")
+            transaction.set_rollback(True)
+    except Error as error:
+        setting = (
+            "GALLEY_DATABASE_URL, and that the server runs" if settings.DATABASE_URL else "GALLEY_DATA_DIR"
+        )
+        raise Problem(f"Check {setting}. It said: {error}") from None
+    return f"{connection.display_name} is up to date, and can be written to."
+
+
+def _broker() -> str:
+    from reviewapp.celery import app
+
+    try:
+        with app.connection_for_write(connect_timeout=5) as broker:
+            broker.ensure_connection(max_retries=0)
+            app.send_task("galley.work", args=["quick"], queue="quick", connection=broker)
+    except Exception as error:  # each transport has errors of its own
+        raise Problem(f"Check GALLEY_BROKER_URL, and that the broker runs. It said: {error}") from None
+    return "It took a message."
+
+
+def _worker() -> str:
+    from reviewapp.queries.health import workers
+    from reviewapp.queries.operations import queues
+
+    lanes = queues()
+    if unserved := ",".join(queue.lane for queue in lanes if not queue.workers):
+        start = (
+            "`galley serve` or `galley worker`" if not workers() else f"`galley worker --lanes {unserved}`"
+        )
+        raise Problem(f"No worker serves {unserved.replace(',', ', ')}. Start {start}.")
+    if (slowest := max(lanes, key=lambda queue: queue.wait_seconds)).wait_seconds > LONGEST_WAIT:
+        raise Problem(
+            f"A job has waited {slowest.wait_seconds:,} s. Add `galley worker --lanes {slowest.lane}`."
+        )
+    return f"Every lane is served. Workers: {workers().count()}. Failed jobs: {sum(q.failed for q in lanes)}."
+
+
+def _scheduler() -> str:
+    from reviewapp.queries.health import scheduler_is_up
+
+    if not scheduler_is_up():
+        raise Problem(
+            "No sweep has reached a worker for 30 s. Start `galley beat`, with the workers' broker."
+        )
+    return "Its sweeps pass through the broker to a worker."
+
+
+def _mail() -> str:
+    from reviewapp.notify.diagnosis import sending_problem
+
+    if settings.MAIL_IS_KEPT and settings.DATABASE_URL:
+        raise Problem("Mail stays on the disk of the worker that wrote it. Set GALLEY_EMAIL_URL.")
+    if settings.MAIL_IS_KEPT:
+        return "It is kept in the admin's Mailbox. Set GALLEY_EMAIL_URL to send it."
+    if problem := sending_problem():
+        raise Problem(problem)
+    return f"{settings.EMAIL_HOST} lets Galley in."
+
+
+def _replies() -> str:
+    from reviewapp.notify.diagnosis import receiving_problem
+
+    if problem := receiving_problem():
+        raise Problem(problem)
+    return (
+        "The mailbox opens." if settings.IMAP_SERVER else "No mailbox is polled. GALLEY_IMAP_URL names one."
+    )
+
+
+def _git() -> str:
+    from reviewapp.sources.git.running import check_version
+
+    version = check_version()
+    if not shutil.which("ssh"):
+        raise Problem("Deploy keys need ssh. Install the OpenSSH client.")
+    return f"It is {version}, and ssh is there for deploy keys."

@@ -1,0 +1,64 @@
+"""Signing in through an OpenID Connect provider."""
+
+import logging
+from typing import Any
+
+import requests
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+
+from reviewapp.actions.accounts import refuse_sign_up, verified_account
+from reviewapp.actions.members import actor_at
+from reviewapp.cleaning import one_line
+from reviewapp.errors import Forbidden, Refusal
+
+logger = logging.getLogger(__name__)
+
+
+class ProviderFailed(Refusal):
+    status = 502
+
+    def __init__(self) -> None:
+        message = f"Galley could not reach {settings.OIDC_NAME}. Try again, or tell an admin."
+        super().__init__("provider_failed", message)
+
+
+class ProviderSession(requests.Session):
+    def request(self, *args: Any, **options: Any) -> requests.Response:
+        try:
+            response = super().request(*args, **{"timeout": 10} | options)
+            if response.request.method == "GET":  # allauth itself explains a POST that is refused
+                response.raise_for_status()
+                response.json()
+        except requests.RequestException as error:
+            logger.warning("The OpenID Connect provider failed: %s", error)
+            raise ProviderFailed from None
+        return response
+
+
+class SignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def get_requests_session(self) -> requests.Session:
+        return ProviderSession()
+
+    @transaction.atomic
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        """The first time, only an address that the provider vouches for says whose account it is."""
+        if sociallogin.is_existing:
+            return
+        address = next((each.email.lower() for each in sociallogin.email_addresses if each.verified), "")
+        if not address:
+            message = f"Galley needs a verified email address, and {settings.OIDC_NAME} gave none for you."
+            raise Forbidden("address_not_verified", message)
+        if actor_at(address) is None:
+            refuse_sign_up(address)
+        name = one_line(str(sociallogin.account.get_provider_account().get_user_data().get("name") or ""))
+        sociallogin.connect(request, verified_account(address, name=name[:100]))
+
+    def on_authentication_error(self, request: HttpRequest, provider: object, **details: Any) -> None:
+        if details.get("exception"):
+            logger.warning("Signing in by OpenID Connect failed: %s", details["exception"])
+        message = f"Signing in with {settings.OIDC_NAME} was cancelled, or did not work. Try again."
+        raise Forbidden("sign_on_failed", message)

@@ -1,0 +1,143 @@
+"""Make this release's backup for tests/serve/backups, with one of everything, on a real server.
+
+python -m scripts.backup_fixture
+
+Beside it go the API's answers from before the backup, which every later release must still give.
+"""
+
+import json
+import tempfile
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from tests.support.git_server import TOKEN, GitServer
+from tests.support.server import Server, checked
+from tests.support.waiting import wait_for
+
+FOLDER = Path(__file__).parents[1] / "tests" / "serve" / "backups"
+PROJECT = "/projects/docs"
+TEXT = "# Tidewatch\r\n\r\nIt says when a long job ends. 潮 🌊\r\n\r\nWait 10 seconds for the cache.\r\n"
+PNG = b"\x89PNG\r\n\x1a\n\x00\xff"
+OF_THE_PROJECT = ("", "/members", "/events", "/check-settings", "/labels", "/published", "/git/credentials")
+OF_A_REVIEW = ("", "/events", "/revisions", "/threads", "/submissions", "/reviewers", "/findings", "/files")
+
+
+class Person:
+    def __init__(self, server: Any, name: str) -> None:
+        self.email = f"{name}@example.com"
+        self.api: httpx.Client = server.api(self.email)
+
+    def __call__(self, method: str, path: str, /, **body: Any) -> Any:
+        return self.answer(self.api.request(method, path, json=body or None))
+
+    @staticmethod
+    def answer(response: httpx.Response) -> Any:
+        assert response.is_success, f"{response.url}: {response.text}"
+        return response.json() if response.content else None
+
+
+def set_up(owner: Person, reviewer: Person, host: Any) -> None:
+    owner("POST", "/projects", slug="docs", name="Docs")
+    owner("POST", f"{PROJECT}/members", email=reviewer.email, role="reviewer")
+    owner("POST", f"{PROJECT}/members", email="invited@example.com", role="reader")
+    owner("PATCH", PROJECT, tracker_links=[{"prefix": "DOC-", "url": "https://tracker.example.com/{number}"}])
+    owner("POST", f"{PROJECT}/vocabulary", word="Tidewatch")
+    owner("POST", f"{PROJECT}/git/credentials", address=host.url, secret=TOKEN)
+    owner("POST", f"{PROJECT}/git/hook-secret")
+    host.api = lambda request, body: (204, {}, b"")
+    owner("POST", f"{PROJECT}/webhooks", url=f"{host.url}/api/hook", events=["review.merged"])
+    owner("PUT", f"{PROJECT}/reminders", after_days=30)
+    reviewer("PATCH", "/me", name="Reviewer")
+    reviewer("PATCH", "/me/mail", time_zone="Asia/Tokyo")
+    reviewer("PUT", f"{PROJECT}/mail", pace="off")
+
+
+def merged_review(owner: Person, reviewer: Person) -> str:
+    files = [("files", ("README.md", TEXT.encode("utf-16"))), ("files", ("logo.png", PNG))]
+    made = owner.api.post(f"{PROJECT}/reviews", files=files, headers={"Idempotency-Key": "first"})
+    review = f"{PROJECT}/reviews/{owner.answer(made)['number']}"
+    owner("PATCH", review, description="See DOC-1.", labels=["guide"], milestone="1.0", assignees=["owner"])
+    owner("POST", f"{review}/reviewers", email=reviewer.email)
+    picture = reviewer.answer(reviewer.api.post(f"{review}/attachments", files={"file": ("a.png", PNG)}))
+    thread = reviewer(
+        "POST", f"{review}/threads", path="README.md", quote="long", suggestion="slow", body="Hm"
+    )
+    comment = f"{review}/comments/{thread['comments'][0]['id']}"
+    reviewer("PATCH", comment, body=f"@owner, look: {picture['markdown']}")
+    owner("PUT", f"{comment}/reactions/heart")
+    owner("POST", f"{review}/apply", threads=[thread["id"]])
+    checked(owner.api, review)
+    reviewer("PUT", f"{review}/threads/{thread['id']}/feedback", state="confirmed")
+    reviewer("PUT", f"{review}/viewed/README.md", viewed=True)
+    reviewer("POST", f"{review}/submissions", verdict="approve", body="Good.")
+    owner("POST", f"{review}/merge")
+    owner("PUT", f"{PROJECT}/template", path="README.md")
+    return review
+
+
+def open_review(owner: Person, reviewer: Person) -> str:
+    files = [{"path": "README.md", "content": f"{TEXT}\r\nIt works accross hosts.\r\n"}]
+    review = f"{PROJECT}/reviews/{owner('POST', f'{PROJECT}/reviews', files=files)['number']}"
+    checked(owner.api, review)
+    owner(
+        "PATCH", f"{review}/findings/{owner('GET', f'{review}/findings')['results'][0]['id']}", dismissed=True
+    )
+    reviewer("POST", f"{review}/threads", path="README.md", quote="cache", body="Which, as in #1?")
+    reviewer("POST", f"{review}/submissions", verdict="request_changes", body="Not yet.")
+    owner("POST", f"{review}/threads", body="Not sent yet.", pending=True)
+    with httpx.Client(trust_env=False) as guest:
+        link = owner("POST", f"{review}/guest-links")["url"]
+        token = guest.get(link).cookies["csrftoken"]
+        assert guest.post(link, data={"name": "Guest", "csrfmiddlewaretoken": token}).is_redirect
+    return review
+
+
+def linked_review(owner: Person, host: Any) -> str:
+    repo = host.repo({"docs/guide.md": TEXT, "tide.py": "WAIT = 10\n"})
+    review = f"{PROJECT}/reviews/{owner('POST', f'{PROJECT}/reviews', url=repo.url)['number']}"
+    on, start = {"path": "docs/guide.md"}, TEXT.index("10 seconds")
+    span = on | {"start": start, "end": start + len("10 seconds")}
+    owner("POST", f"{review}/claims", permalink=f"{repo.page}/blob/main/tide.py#L1", **span)
+    thread = owner("POST", f"{review}/threads", quote="cache", suggestion="store", **on)
+    owner("POST", f"{review}/apply", threads=[thread["id"]])
+    owner("POST", f"{review}/pushes", branch="docs")
+    return review
+
+
+def is_idle(server: Any) -> bool:
+    code = "print(Job.objects.filter(due_at__lt=timezone.now() + timedelta(minutes=1)).count())"
+    imports = "from datetime import timedelta; from django.utils import timezone"
+    return bool(server.run("manage", "shell", "-c", f"{imports}; {code}").split()[-1] == "0")
+
+
+def main() -> None:
+    backup = FOLDER / f"{version('galley')}.zip"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        GitServer(folder) as host,
+        Server(folder, stack="embedded", ALLOWED_NETWORKS="127.0.0.1") as server,
+    ):
+        owner, reviewer = Person(server, "owner"), Person(server, "reviewer")
+        set_up(owner, reviewer, host)
+        reviews = [merged_review(owner, reviewer), open_review(owner, reviewer), linked_review(owner, host)]
+        wait_for(lambda: is_idle(server))
+        paths = [PROJECT + part for part in OF_THE_PROJECT]
+        paths += [review + part for review in reviews for part in OF_A_REVIEW]
+        expected = {
+            "base_url": server.url,
+            "authorization": owner.api.headers["Authorization"],
+            "sealed": TOKEN,
+            "answers": {path: owner("GET", path) for path in [*paths, f"{reviews[-1]}/claims"]},
+        }
+        server.run("backup", backup)
+    backup.with_suffix(".json").write_text(json.dumps(expected, separators=(",", ":")) + "\n")
+    tables = json.loads(zipfile.ZipFile(backup).read("manifest.json"))["tables"]
+    print(f"Wrote {backup.name}. Empty:", *(label for label, table in tables.items() if not table["rows"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+import json
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from reviewapp.backups.archive import verified
+from reviewapp.backups.restoring import restore
+from reviewapp.errors import Refusal
+from reviewapp.models import Blob, User
+
+BACKUP = max((Path(__file__).parents[1] / "serve" / "backups").glob("*.zip"))
+
+
+def parts_of(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def with_manifest(change):
+    def changed(text):
+        manifest = json.loads(text)
+        return json.dumps(manifest | change(manifest))
+
+    return changed
+
+
+@pytest.mark.parametrize(
+    ("part", "change", "cause"),
+    [
+        ("manifest.json", None, "a part is missing"),
+        ("manifest.json", lambda text: b"[]", "not a whole Galley backup"),
+        ("manifest.json", with_manifest(lambda old: {"format": 99}), "newer release"),
+        (
+            "manifest.json",
+            with_manifest(lambda old: {"migrations": [["reviewapp", "9999"]]}),
+            "newer release",
+        ),
+        ("manifest.json", with_manifest(lambda old: {"tables": {}}), "not as its migrations would make it"),
+        ("tables/reviewapp.comment.jsonl", lambda text: text.partition(b"\n")[2], "reviewapp.comment has"),
+        (
+            "tables/reviewapp.blob.jsonl",
+            lambda text: text.replace(b'","', b'","AAAA', 1),
+            "not match its hash",
+        ),
+        ("tables/reviewapp.project.jsonl", lambda text: text.replace(b"[1,", b"[7,"), "a row does not fit"),
+    ],
+)
+def test_what_is_wrong_is_named_and_nothing_is_loaded(transactional_db, tmp_path, part, change, cause):
+    parts = parts_of(BACKUP)
+    with zipfile.ZipFile(tmp_path / "damaged.zip", "w") as archive:
+        for name, data in parts.items():
+            if name != part or change:
+                archive.writestr(name, change(data) if name == part else data)
+    with pytest.raises(Refusal, match=cause), verified(tmp_path / "damaged.zip") as backup:
+        restore(backup)
+    assert (User.objects.count(), Blob.objects.count()) == (0, 0)
+
+
+def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing_that_is_read(tmp_path):
+    whole, chance, path, refused = BACKUP.read_bytes(), random.Random(1), tmp_path / "damaged.zip", 0
+    for at in chance.sample(range(len(whole)), 60):
+        for data in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]):
+            path.write_bytes(data)
+            try:
+                with verified(path):
+                    assert parts_of(path) == parts_of(BACKUP)
+            except Refusal:
+                refused += 1
+    assert refused > 80

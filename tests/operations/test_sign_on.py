@@ -1,0 +1,93 @@
+"""OpenID Connect, against a provider on this machine."""
+
+import httpx
+import pytest
+from django.test import Client
+from oidc_provider_mock import run_server_in_thread
+
+from reviewapp.models import User
+from tests.support.team import PROJECT
+from tests.support.waiting import free_port
+
+LOGIN = "/accounts/oidc/sso/login/"
+NEW = "new@example.org"
+
+
+@pytest.fixture(scope="module")
+def provider():
+    with pytest.MonkeyPatch.context() as patch, run_server_in_thread() as server:
+        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+        patch.setenv("no_proxy", "*")
+        with httpx.Client(base_url=f"http://127.0.0.1:{server.server_port}", trust_env=False) as client:
+            yield client
+
+
+@pytest.fixture
+def options(settings, provider):
+    settings.OIDC_URL, settings.OIDC_NAME = str(provider.base_url), "Company"
+    options = {"server_url": settings.OIDC_URL, "oauth_pkce_enabled": True}
+    client = {"provider_id": "sso", "client_id": "galley", "secret": "secret", "settings": options}
+    settings.SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [client]}}
+    return options
+
+
+@pytest.fixture
+def sign_on(team, provider, options):
+    def go(email, subject="someone", answer=None, **claims):
+        provider.put(f"/users/{subject}", json={"email": email, "email_verified": True} | claims)
+        browser = Client(headers={"Host": "localhost"})
+        back = provider.post(browser.get(f"{LOGIN}?next=/profile").url, data=answer or {"sub": subject})
+        return browser.get(back.headers["Location"], follow=True)
+
+    return go
+
+
+def test_the_first_sign_on_makes_an_account_that_takes_up_its_invitations(team, sign_on):
+    team.owner.post(f"{PROJECT}/members", 201, email=NEW, role="reader")
+    page = sign_on("New@Example.org", name="Nia\nNew")
+    assert b'value="Nia New"' in page.content
+    assert page.client.get("/p/docs/").status_code == 200
+
+
+def test_a_verified_address_finds_its_account_and_then_the_subject_does(team, sign_on):
+    assert sign_on(team.writer.email).context["user"] == team.writer.user
+    assert sign_on(team.owner.email).context["user"] == team.writer.user
+
+
+@pytest.mark.parametrize("verified", [False, None, "false"])
+def test_an_address_that_the_provider_does_not_vouch_for_opens_nothing(team, sign_on, verified):
+    page = sign_on(team.owner.email, email_verified=verified)
+    assert (page.status_code, b"needs a verified email address" in page.content) == (403, True)
+    assert page.client.get("/profile").status_code == 302
+
+
+def test_an_operator_can_vouch_for_the_provider(team, sign_on, options):
+    options["verified_email"] = True
+    assert sign_on(team.owner.email, email_verified=None).context["user"] == team.owner.user
+
+
+def test_a_squatters_password_does_not_survive(sign_on):
+    Client().post("/accounts/signup/", {"name": "Squatter", "email": NEW, "password1": "the squatter’s own"})
+    assert not sign_on(NEW).context["user"].has_usable_password()
+
+
+@pytest.mark.parametrize("allowed", [["invitation"], ["example.net"]])
+def test_it_keeps_to_the_rule_for_signing_up(team, sign_on, settings, allowed):
+    settings.SIGN_UP = allowed
+    assert sign_on(NEW).status_code == 403
+    assert not User.objects.filter(email=NEW).exists()
+    assert sign_on(team.writer.email).context["user"] == team.writer.user
+
+
+def test_a_deactivated_person_stays_out(team, admin, sign_on):
+    admin.patch("/admin/users/writer", active=False)
+    page = sign_on(team.writer.email)
+    assert b"is deactivated" in page.content
+    assert page.client.get("/profile").status_code == 302
+
+
+def test_a_refusal_and_a_provider_that_is_down_are_explained(sign_on, options, client):
+    assert b"was cancelled" in sign_on(NEW, answer={"action": "deny"}).content
+    options["server_url"] = f"http://127.0.0.1:{free_port()}"
+    page = client.get(LOGIN)
+    assert (page.status_code, b"could not reach Company" in page.content) == (502, True)
