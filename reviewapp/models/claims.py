@@ -40,10 +40,6 @@ class Evidence(models.Model):
         """A branch or a tag keeps its whole name."""
         return self.commit[:7] if len(self.commit) == 40 else self.commit
 
-    @property
-    def lines(self) -> list[tuple[int, str]]:
-        return list(enumerate(self.text.split("\n"), self.first)) if self.state == self.State.READ else []
-
     def says_the_same_as(self, other: "Evidence") -> bool:
         return self.state == other.state and bare_lines(self.text) == bare_lines(other.text)
 

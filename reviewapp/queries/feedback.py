@@ -46,8 +46,6 @@ class Feedback:
 
     @property
     def label(self) -> str:
-        if self.outcome.verdict == "changed" and self.outcome.wanted is None:
-            return "Changed"  # there is nothing for it to differ from
         return VERDICTS[self.outcome.verdict]
 
     @property

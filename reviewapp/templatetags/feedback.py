@@ -7,6 +7,8 @@ from django import template
 from django.utils.html import format_html
 
 from reviewapp.models import Finding
+from reviewapp.models.claims import Evidence
+from rules.anchors.lines import bare_lines
 from rules.custom import PREFIX
 from rules.diff import Piece
 
@@ -33,3 +35,11 @@ def with_reason(text: str) -> str:
 @register.filter
 def explained(finding: Finding) -> str:
     return with_reason(finding.message) if finding.rule.startswith(PREFIX) else finding.message
+
+
+@register.filter
+def lines_against(evidence: Evidence, other: Evidence | None) -> list[tuple[int, str, bool]]:
+    """Each line with its number, and whether `other` lacks it."""
+    theirs = bare_lines((other or evidence).text)
+    lines = enumerate(evidence.text.split("\n"), evidence.first)
+    return [(number, line, line.strip() not in ("", *theirs)) for number, line in lines]

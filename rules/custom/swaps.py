@@ -16,7 +16,7 @@ from rules.feedback import Passage, folded
 LONGEST = 100
 MOST_WORDS = 4
 
-_EMPHASIS = re.compile(r"\*+|(?<!\w)_+|_+(?!\w)")
+_EMPHASIS = re.compile(r"\*+|(?<!\w)_++|(?<!_)_++(?!\w)")
 _MARKS = ".,;:!?()[]\"'“”‘’"
 
 

@@ -39,7 +39,7 @@ def bare(text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    return re.sub(r"[*`\\]|(?<!\w)_+|_+(?!\w)", "", text).replace("’", "'")
+    return re.sub(r"[*`\\]|(?<!\w)_++|(?<!_)_++(?!\w)", "", text).replace("’", "'")
 
 
 def occurrences(wording: str, text: str) -> int:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 from rules.checks.evidence.commands import Command, commands
 from rules.checks.evidence.manifests import packages
@@ -28,11 +29,20 @@ _HISTORY = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
+class Lead:
+    """What a command's block, and those that lead up to it in its section, say."""
+
+    words: frozenset[str]
+    languages: frozenset[str]  # of the samples before it
+    is_for_readers_own: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     command: Command
     folder: str  # where it is most likely typed
     others: tuple[str, ...]  # where else it may be: a page rarely says when to go back up
-    lead: tuple[Block, ...]  # its own block, and those that lead up to it
+    lead: Lead
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -100,6 +110,7 @@ def _walk(context: Context) -> Iterator[Step]:
     home = posixpath.dirname(context.path)
     here: str | None = home
     chapter, clone = None, ""
+    lead_of = cache(partial(_lead, context))
     for command in commands(context):
         headings, texts = sections(context)[command.block], command.texts
         if (main := [each.start for each in headings if each.level <= 2]) != chapter:
@@ -112,15 +123,21 @@ def _walk(context: Context) -> Iterator[Step]:
         elif _LEAVES.match(" ".join(texts)) and texts[0] != "git" and not command.is_inline:
             here = None
         elif here is not None and not is_history(headings):
-            lead = _lead(context, command.block)
-            if not any(_FOR_READERS_OWN.search(each.text) for each in lead if each.kind != "code"):
+            lead = lead_of(command.block)
+            if not lead.is_for_readers_own:
                 yield Step(command, here, (home, ""), lead)
 
 
-def _lead(context: Context, index: int) -> tuple[Block, ...]:
+def _lead(context: Context, index: int) -> Lead:
     blocks = context.document.blocks[max(0, index - LOOKBACK) : index + 1]
     starts = [at for at, block in enumerate(blocks) if block.kind == "heading"]
-    return blocks[max(starts, default=0) :]
+    blocks = blocks[max(starts, default=0) :]
+    prose = " ".join(word for block in blocks if block.kind != "code" for word in block.text.lower().split())
+    return Lead(
+        frozenset(re.findall(r"[\w-]+", prose)),
+        frozenset(block.language.lower() for block in blocks[:-1] if block.kind == "code"),
+        bool(_FOR_READERS_OWN.search(prose)),
+    )
 
 
 def _own_clone(context: Context, arguments: list[str]) -> str:

@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, dropwhile, groupby, pairwise
+from itertools import accumulate, dropwhile, groupby, islice, pairwise
 
 from rules.context import Context
 from rules.document import Block, Run, Style
+
+MOST_COMMANDS = 2000  # the rules compare each with the others
 
 _SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "shellsession", "text"})
 
@@ -53,12 +55,13 @@ def commands(context: Context) -> list[Command]:
 
 
 def _commands(context: Context) -> list[Command]:
-    return [
+    found = (
         Command(words, index, block.kind != "code")
         for index, block in enumerate(context.document.blocks)
         for runs in _pieces_of_code(block)
         for words in _split(runs)
-    ]
+    )
+    return list(islice(found, MOST_COMMANDS))
 
 
 def _pieces_of_code(block: Block) -> Iterator[Sequence[Run]]:
@@ -110,5 +113,5 @@ def _unwrapped(words: list[Word]) -> tuple[Word, ...]:
     texts = [word.text for word in words[:3]]
     is_run_for_it = len(texts) == 3 and texts[0] in _RUNNERS and texts[1] == "run"
     if is_run_for_it and not texts[2].startswith("-") and not texts[2].endswith(".py"):
-        return _unwrapped(words[2:])
-    return tuple(words[2:] if texts[1:] == ["-m", "pip"] else words)
+        words = words[2:]
+    return tuple(words[2:] if [word.text for word in words[1:3]] == ["-m", "pip"] else words)

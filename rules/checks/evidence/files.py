@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rules.checks.evidence.checkout import Step, folders, joined, steps
@@ -96,8 +96,9 @@ def _is_made(context: Context, step: Step, path: str) -> bool:
     made = context.shared(_made)
     if name in made or (top in made and joined(step.folder, top) not in folders(context)):
         return True
-    shown = (block.language.lower() for block in step.lead[:-1] if block.kind == "code")
-    return name == path and any(_EXTENSIONS.get(each, each) == name.rpartition(".")[2] for each in shown)
+    return name == path and any(
+        _EXTENSIONS.get(each, each) == name.rpartition(".")[2] for each in step.lead.languages
+    )
 
 
 def _made(context: Context) -> set[str]:
@@ -130,25 +131,29 @@ def _is_label(line: str) -> bool:
 
 
 def _is_ignored(context: Context, path: str) -> bool:
+    ignores = context.shared(_ignores).items()
+    return any(path.startswith(top) and ignored(path.removeprefix(top)) for top, ignored in ignores)
+
+
+def _ignores(context: Context) -> dict[str, Callable[[str], bool]]:
+    """Each .gitignore's test, by its folder."""
     from pathspec import GitIgnoreSpec
 
-    folder = path
-    while folder:
-        folder = posixpath.dirname(folder)
-        lines = context.tree.manifests.get(posixpath.join(folder, ".gitignore"), "").splitlines()
-        with suppress(ValueError):
-            if GitIgnoreSpec.from_lines(lines, backend="simple").match_file(path[len(folder) :].lstrip("/")):
-                return True
-    return False
+    found: dict[str, Callable[[str], bool]] = {}
+    for path, text in context.tree.manifests.items():
+        if posixpath.basename(path) == ".gitignore":
+            with suppress(ValueError):
+                spec = GitIgnoreSpec.from_lines(text.splitlines(), backend="simple")
+                found[path.removesuffix(".gitignore")] = spec.match_file
+    return found
 
 
 def _is_in_a_named_folder(context: Context, step: Step, path: str) -> bool:
     """As in: go to the examples folder, and run this."""
-    words = set(re.findall(r"[\w-]+", " ".join(b.text for b in step.lead if b.kind != "code").lower()))
     homes = (
         other.removesuffix(f"/{path}") for other in _namesakes(context, path) if other.endswith(f"/{path}")
     )
-    return any(posixpath.basename(home).lower() in words for home in homes)
+    return any(posixpath.basename(home).lower() in step.lead.words for home in homes)
 
 
 def _namesakes(context: Context, path: str) -> list[str]:

@@ -12,7 +12,7 @@ from rules.context import Context
 NAMES = ("pyproject.toml", "package.json", "Makefile", ".gitignore")
 
 _LEAST = re.compile(r"(?:>=|~=|==|\^|~|^)\s*(\d{1,3})\.(\d{1,3})")
-_TARGETS = re.compile(r"^([^\s#:=][^#:=\n]*?)[ \t]*::?(?![:=])", re.MULTILINE)
+_TARGETS = re.compile(r"^([^\s#:=][^#:=\n]*+)::?(?![:=])", re.MULTILINE)
 _OPEN_ENDED = re.compile(r"^[ ]*(?:-?include|sinclude|\.DEFAULT:)\s|\$[({]eval\s", re.MULTILINE)
 
 

@@ -86,9 +86,14 @@ def _is_meant_as_own(context: Context, install: _Install, own: str, names: set[s
         return True
     headings = sections(context)[install.command.block][-1:]
     is_how_to_install = any(re.fullmatch(r"(?i)\W*install\w*\W*", each.text) for each in headings)
-    is_from_source = any({".", "-e", "-r", "clone"} & set(command.texts) for command in commands(context))
     is_alike = own.startswith(install.name) or install.name.startswith(own)
-    return names == {install.name} and (is_alike or (is_how_to_install and not is_from_source))
+    return names == {install.name} and (
+        is_alike or (is_how_to_install and not context.shared(_installs_from_source))
+    )
+
+
+def _installs_from_source(context: Context) -> bool:
+    return any({".", "-e", "-r", "clone"} & set(command.texts) for command in commands(context))
 
 
 def _unknown_extras(package: Package, install: _Install) -> Iterator[Hit]:

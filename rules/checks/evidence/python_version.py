@@ -55,12 +55,14 @@ def _promises(context: Context) -> Iterator[tuple[tuple[int, int], int, int, boo
         section = headings[-1].text if headings else ""
         position = block.start
         for sentence in _SENTENCE_END.split(" ".join(block.text.split())):
+            is_needed, is_beside_the_point = _NEEDS.search(sentence), _NOT_ABOUT_THE_PACKAGE.search(sentence)
+            is_about_a_part = _ABOUT_A_PART.search(f"{section}. {sentence}")
             for match in _VERSION.finditer(sentence):
                 start = context.document.source.find(match["version"], position, block.end)
                 position = max(position, start + 1)
                 is_open_ended = bool(match["from"] or match["onwards"])
-                is_needed = _NEEDS.search(sentence) or (is_open_ended and _NEEDS.search(section))
-                if start >= 0 and is_needed and not _NOT_ABOUT_THE_PACKAGE.search(sentence):
-                    is_a_minimum = is_open_ended and not _ABOUT_A_PART.search(f"{section}. {sentence}")
+                is_promise = is_needed or (is_open_ended and _NEEDS.search(section))
+                if start >= 0 and is_promise and not is_beside_the_point:
                     end = start + len(match["version"] + (match["patch"] or ""))
-                    yield (int(match["major"]), int(match["minor"])), start, end, is_a_minimum
+                    version = int(match["major"]), int(match["minor"])
+                    yield version, start, end, is_open_ended and not is_about_a_part

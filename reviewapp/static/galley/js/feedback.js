@@ -1,11 +1,13 @@
 // On the page of one's own feedback, deciding on a thread moves on to the next that waits.
 
 import { goTo } from "./cards.js";
-import { findAll, on } from "./dom.js";
+import { find, findAll, on } from "./dom.js";
 
 const waiting = () => findAll(".feedback .card.waiting");
 
 export function startFeedback() {
+  if (!find(".feedback")) return;
+  find("#tabs").scrollLeft = find("#tabs").scrollWidth; // on a phone, its tab is out of sight
   const [first] = waiting();
   if (first && !location.hash) goTo(first.id);
 }
