@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, connection
-from django.db.models import Case, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from reviewapp.jobs import wake
@@ -17,6 +17,7 @@ from reviewapp.outages import as_outage
 from reviewapp.queries.documents import sandboxes
 from reviewapp.worker.handlers import HANDLERS
 from reviewapp.worker.slots import SLOW_JOBS_A_SLOT, SLOW_SECONDS, Slot, Slots
+from reviewapp.worker.watching import watched
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +25,16 @@ LEASE = timedelta(seconds=20)
 SLOTS = {lane: Slots(settings.CHECK_THREADS if lane == Job.Lane.DOCUMENTS else 2) for lane in Job.Lane.values}
 ON_A_REVISION = (Job.Kind.PREPARE, Job.Kind.CARRY, Job.Kind.INDEX)
 IN_ORDER = (Job.Kind.SYNC, Job.Kind.PUSH, Job.Kind.REPORT)  # one at a time, for each link
+IS_OF_THE_NEWEST = Exists(
+    CheckRun.objects.filter(pk=OuterRef("subject_id"), revision__review__newest=F("revision"))
+)
+# People wait for a page first, then for its checks, and not for the index or older revisions' checks.
+URGENCY = Case(
+    When(IS_OF_THE_NEWEST, kind=Job.Kind.CHECK, then=1),
+    When(kind=Job.Kind.INDEX, then=2),
+    When(kind=Job.Kind.CHECK, then=3),
+    default=0,
+)
 stopping = threading.Event()
 
 # Here the slots limit the sandboxes, so that no job waits for one.
@@ -56,9 +67,7 @@ def drain(lane: str) -> None:
 
 
 def claim(lane: str) -> Job | None:
-    # People wait for the page first, then for the checks, and nobody waits for the index.
-    urgency = Case(When(kind=Job.Kind.CHECK, then=1), When(kind=Job.Kind.INDEX, then=2), default=0)
-    job = due(lane).order_by(urgency, "due_at").first()
+    job = due(lane).order_by(URGENCY if lane == Job.Lane.DOCUMENTS else "due_at", "due_at").first()
     if job and held(job).update(attempts=job.attempts + 1, due_at=timezone.now() + LEASE):
         job.attempts += 1
         return job
@@ -77,12 +86,9 @@ def run(job: Job, slot: Slot | None = None) -> None:
         held(job).update(due_at=None)
         return
     try:
-        with _lease_kept(job, slot):
+        with watched(job), _lease_kept(job, slot):
             handler.run(job)
     except Exception as error:
-        logger.warning(
-            "Job %s failed on attempt %d", job, job.attempts, exc_info=not isinstance(error, OSError)
-        )
         held(job).update(
             attempts=job.attempts - bool(as_outage(error)),  # an outage is not the job's fault
             due_at=timezone.now() + back_off(job.attempts),

@@ -1,7 +1,7 @@
 from django.db import OperationalError
 from django.utils import timezone
 
-from reviewapp.models import Event, Job, Rendering
+from reviewapp.models import CheckRun, Event, Job, Rendering
 from reviewapp.worker import handlers, runner
 from reviewapp.worker.slots import Slots
 from tests.support.team import PROJECT, README, as_files, work
@@ -84,3 +84,11 @@ def test_an_outage_uses_up_no_attempt(team, monkeypatch):
     monkeypatch.setattr("reviewapp.worker.preparing.prepare", fail)
     team.open()
     assert Job.objects.get(kind="prepare").attempts == 0
+
+
+def test_the_newest_revision_is_checked_before_older_ones(team):
+    review = team.open(run=False)
+    team.writer.post(f"{review}/revisions", 201, files=as_files({"README.md": "# Newer\n"}))
+    while (job := runner.claim("documents")).kind != "check":
+        runner.run(job)
+    assert CheckRun.objects.get(pk=job.subject_id).revision.number == 2

@@ -1,0 +1,1 @@
+"""Breaks real servers while people use them, and then audits the data."""
