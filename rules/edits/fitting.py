@@ -20,7 +20,7 @@ def editable(document: Document, start: int, end: int) -> str:
     """A span's source for a text area: LF line ends, and no list indentation or quote markers after them."""
     check_span(document.source, start, end)
     prefix = Layout(document).indentation(start, end)
-    return "\n".join(_dedented(LINE_END.split(document.source[start:end]), prefix))
+    return "\n".join(dedented(LINE_END.split(document.source[start:end]), prefix))
 
 
 def fit(layout: Layout, start: int, end: int, replacement: str) -> Edit | None:
@@ -30,7 +30,7 @@ def fit(layout: Layout, start: int, end: int, replacement: str) -> Edit | None:
     typed = with_lf(replacement)
     old = LINE_END.split(source[start:end])
     prefix = layout.indentation(start, end)
-    if typed in ("\n".join(old), "\n".join(_dedented(old, prefix))):
+    if typed in ("\n".join(old), "\n".join(dedented(old, prefix))):
         return None
     if splits_crlf(source, start):
         return fit(layout, start - 1, end - (start == end), typed)
@@ -47,7 +47,7 @@ def fit(layout: Layout, start: int, end: int, replacement: str) -> Edit | None:
     if _is_indented(lines, old, prefix, is_code=block is not None and block.kind == "code"):
         origins = forerunners(old, lines)
     else:
-        origins = forerunners(_dedented(old, prefix), lines)
+        origins = forerunners(dedented(old, prefix), lines)
         if layout.syntax == Syntax.MKDOCS and block and "item" in block.within and "" in lines[1:-1]:
             prefix += " " * (-len(prefix.rpartition("> ")[2]) % _MKDOCS_INDENT)
         lines = _indented(lines, old, origins, prefix, _last_prefix(layout, end, len(old), prefix))
@@ -55,7 +55,7 @@ def fit(layout: Layout, start: int, end: int, replacement: str) -> Edit | None:
     return Edit(start, end, join_lines(lines, [layout.line_end_near(first_line + at) for at in origins]))
 
 
-def _dedented(lines: list[str], prefix: str) -> list[str]:
+def dedented(lines: list[str], prefix: str) -> list[str]:
     return [lines[0], *(line[agreeing(line, prefix) :] for line in lines[1:])]
 
 
@@ -68,10 +68,10 @@ def _is_indented(lines: list[str], old: list[str], prefix: str, *, is_code: bool
 
     if not prefix or not all_have_it(lines):
         return False
-    dedented = _dedented(old, prefix)
-    if all_have_it(dedented) or (is_code and len(old) > 1):
+    plain = dedented(old, prefix)
+    if all_have_it(plain) or (is_code and len(old) > 1):
         as_raw, as_edited = (
-            sum(agreeing(a, b) for a, b in zip(lines[1:], form[1:], strict=False)) for form in (old, dedented)
+            sum(agreeing(a, b) for a, b in zip(lines[1:], form[1:], strict=False)) for form in (old, plain)
         )
         return as_raw > as_edited
     # Code is often indented for its own sake, so there only the exact depth counts.
@@ -91,14 +91,14 @@ def _indented(
     lines: list[str], old: list[str], origins: list[int], prefix: str, last_prefix: str
 ) -> list[str]:
     """A line that is not new keeps the very indentation that it had."""
-    dedented = _dedented(old, prefix)
+    plain = dedented(old, prefix)
     result = lines[:1]
     for at in range(1, len(lines)):
         line, origin = lines[at], origins[at]
         if not line and at == len(lines) - 1:
             result.append(last_prefix)
         elif (
-            line == dedented[origin]
+            line == plain[origin]
             and origin
             and (origins[at - 1] == origin - 1)
             and (line or origin < len(old) - 1)

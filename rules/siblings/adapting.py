@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rules.document import Document, Syntax
 from rules.edits import Edit, apply_edits, grow
+from rules.edits.fitting import dedented
 from rules.edits.layout import Layout
 from rules.errors import RulesError
 from rules.siblings.matching import Match
@@ -33,7 +34,7 @@ def adapted(match: Match, suggestion: str, target: Document) -> str:
     if any(edit.start < 0 or edit.end > match.end - match.start for edit in edits):
         raise Unfit(DIFFERS)
     text = with_lf(apply_edits(target.source[match.start : match.end], edits))
-    return text.replace("\n" + Layout(target).indentation(match.start, match.end), "\n")
+    return "\n".join(dedented(text.split("\n"), Layout(target).indentation(match.start, match.end)))
 
 
 def _edits(match: Match, suggestion: str, target: Document) -> Iterator[Edit]:

@@ -22,7 +22,7 @@ from rules.siblings.tokens import WORD, Token, hunks, renamed, span_of, tokens_o
 ALIKE = 0.75
 MOST_WORDS = 4  # in one fix
 LONG = 8  # words; in a sentence this long, one sibling's change of a word or two is enough
-MOST_TWINS = 5  # sentences of one sibling that are compared with one of ours
+MOST_TWINS = 3  # sentences of one sibling that are compared for each of our keys
 
 _SMALL_WORDS = ("ARTICLE", "PREPOSITION", "BE", "HAVE", "DO", "CONTRACTION", "OWNER", "RELATIVE")
 _MARKUP = re.compile(r"[`*\[\]<>|\\#~_\n]")
@@ -72,9 +72,9 @@ def drifts(text: Text, siblings: Sequence[Sibling]) -> Iterator[Drift]:
         twins = [
             (voices[sibling.path, sibling.text.product], Side(sibling.text, sibling.text.sentences[index]))
             for number, sibling in enumerate(siblings)
-            for index in sorted({i for key in sentence.keys for i in places[number].get(key, ())})[
-                :MOST_TWINS
-            ]
+            for index in sorted(
+                {i for key in sentence.keys for i in places[number].get(key, [])[:MOST_TWINS]}
+            )
         ]
         if any(twin.sentence.formers for _, twin in twins) or (len(twins) > 1 and not sentence.is_code):
             yield from _in_sentence(Side(text, sentence), twins)
@@ -89,6 +89,9 @@ def _in_sentence(ours: Side, twins: list[tuple[int, Side]]) -> Iterator[Drift]:
     found: dict[Edit, Drift] = {}
     alike = set()
     for number, twin in twins:
+        if twin.text.source_of(twin.sentence) == ours.text.source_of(ours.sentence):
+            alike.add(number)
+            continue
         theirs, formers = twin.tokens(), [twin.tokens(former.source) for former in twin.sentence.formers]
         is_alike = any(likeness(_words(tokens), _words(each)) >= ALIKE for each in (theirs, *formers))
         if not is_alike or twin.sentence.is_code != ours.sentence.is_code:

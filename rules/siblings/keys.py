@@ -13,7 +13,7 @@ EDGE = 4  # the words at each end that find a sentence whose other words differ
 
 
 def keyed(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
-    """A short sentence is known only with a neighbour, so common ones do not fill the index."""
+    """A short sentence is known only with a neighbour or its links, so common ones do not fill the index."""
     forms = [_forms(sentence) for sentence in sentences]
     result = []
     for at, sentence in enumerate(sentences):
@@ -21,6 +21,7 @@ def keyed(sentences: Sequence[Sentence]) -> tuple[Sentence, ...]:
         if is_short(sentence):
             pairs = pairwise(forms[max(0, at - 1) : at + 2])
             keys = {_key([*one, "|", *two]) for pair in pairs for one, two in zip(*pair, strict=True)}
+            keys |= {_key([*form, sentence.addresses]) for form in forms[at] if sentence.addresses}
         elif not sentence.is_code and len(plain := forms[at][1]) >= EDGE + 2:
             keys |= {_key(["<", *plain[:EDGE]]) + 1, _key([*plain[-EDGE:], ">"]) + 1}
         result.append(structs.replace(sentence, keys=tuple(sorted(keys))))

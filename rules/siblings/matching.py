@@ -12,13 +12,14 @@ from rules.siblings.alignment import Alignment, Pair
 from rules.siblings.text import Kind, Sentence, Text, Word
 from rules.siblings.tokens import product_pattern
 
-SHORTEST = 4  # words; a sentence with fewer needs a neighbour that matches too
+SHORTEST = 4  # words; a sentence with fewer needs a neighbour or a link that matches too
 FEWEST_PLAIN = 3  # of those, the ones that are not names
 FOR_ANY_NAME = 6  # plain words that must agree before a name other than the product's may differ
 FOR_REWORDING = 8  # and before other words may
 MOST_REWORDED = 0.2
 CLEARANCE = 2  # words that must agree between the span and a rewording
-MOST_SENTENCES = 100
+LONGEST = 10_000  # characters of a passage
+MOST_PLACES = 50  # in one document
 
 _MARK = re.compile(r"[^\w\s\"'>]")
 _NEGATIONS = frozenset({"not", "no", "never", "t", "cannot", "without"})  # "t" is the end of "don't"
@@ -68,13 +69,20 @@ def passage_at(text: Text, start: int, end: int) -> Passage | None:
     opening, closing = (bisect_left, bisect_right) if start == end else (bisect_right, bisect_left)
     first = opening(text.sentences, start, key=lambda sentence: sentence.end)
     indexes = range(first, closing(text.sentences, end, key=lambda sentence: sentence.start))
-    return Passage(text, start, end, indexes) if 0 < len(indexes) <= MOST_SENTENCES else None
+    is_fit = indexes and max(end - start, _length(text, indexes)) <= LONGEST
+    return Passage(text, start, end, indexes) if is_fit else None
+
+
+def _length(text: Text, indexes: range) -> int:
+    return text.sentences[indexes[-1]].end - text.sentences[indexes[0]].start
 
 
 def find(passage: Passage, other: Text, places: Mapping[int, Sequence[int]]) -> Iterator[Match]:
     """Each place in `other` that has the passage, in order. `places` holds its sentences, by key."""
     before = passage.lead - passage.indexes.start
-    for index in sorted({index for key in passage.keys for index in places.get(key, ())}):
+    for index in sorted({index for key in passage.keys for index in places.get(key, ())[:MOST_PLACES]})[
+        :MOST_PLACES
+    ]:
         theirs = range(index - before, index - before + len(passage.indexes))
         if (
             theirs.start >= 0
@@ -92,7 +100,11 @@ def is_short(*sentences: Sentence) -> bool:
 
 def _match(passage: Passage, other: Text, indexes: range) -> Match | None:
     ours, theirs = passage.sentences, other.sentences[indexes.start : indexes.stop]
-    if is_short(*ours) and not _has_neighbour(passage, other, indexes):
+    has_same_link = any(
+        one.addresses and one.addresses == two.addresses for one, two in zip(ours, theirs, strict=True)
+    )
+    is_telling = has_same_link or not is_short(*ours) or _has_neighbour(passage, other, indexes)
+    if not is_telling or _length(other, indexes) > LONGEST:
         return None
     words = []
     for one, two in zip(ours, theirs, strict=True):

@@ -11,6 +11,7 @@ from rules.prose.lexicon import dictionary, table
 from rules.siblings.tokens import WORD
 
 LONGEST_NAME = 5  # words
+MOST_LETTERS = 60
 TITLE_WEIGHT = 4
 PATH_WEIGHT = 3
 
@@ -84,7 +85,9 @@ class Names:
             often = (uses[name] * max(1, min(anywhere[word] for word in _joined(name).split()))) ** 0.25
             return float(often * leads * (TITLE_WEIGHT**in_title) * (PATH_WEIGHT**in_path))
 
-        return max((name for name in uses if len(name) > 1 and weight(name)), key=weight, default="")
+        return max(
+            (name for name in uses if 1 < len(name) <= MOST_LETTERS and weight(name)), key=weight, default=""
+        )
 
     def _names_in(self, line: Line) -> list[str]:
         names: list[list[re.Match[str]]] = []

@@ -13,7 +13,7 @@ from rules.prose.passage import Passage
 from rules.siblings.keys import keyed
 from rules.siblings.names import Line, Names
 from rules.siblings.text import PRODUCT, Kind, Sentence, Text, Word
-from rules.siblings.tokens import WORD, product_pattern
+from rules.siblings.tokens import ADDRESS, WORD, product_pattern
 from rules.text import Span
 
 LONGEST = 120  # words; more are cut into several sentences
@@ -54,7 +54,10 @@ def read(document: Document, path: str) -> Text:
     ]
     sentences.sort(key=lambda sentence: sentence.start)
     return Text(
-        document.source, document.syntax, names.product, keyed(list(_bounded(sentences, document.source)))
+        document.source,
+        document.syntax,
+        names.product,
+        keyed(list(_bounded(sentences, document.source, names.product))),
     )
 
 
@@ -115,8 +118,8 @@ def _sentence(cut: Cut, line: Line, names: Names) -> Sentence | None:
     return Sentence(min(start, words[0].start), max(end, words[-1].end), tuple(words), block.kind == "code")
 
 
-def _bounded(sentences: list[Sentence], source: str) -> Iterator[Sentence]:
-    """Each takes in the markup that touches it, such as a link's opening bracket."""
+def _bounded(sentences: list[Sentence], source: str, product: str) -> Iterator[Sentence]:
+    """Each takes in the markup that touches it, such as a link's brackets and address."""
     done = 0
     for at, sentence in enumerate(sentences):
         start, end = sentence.start, sentence.end
@@ -125,4 +128,6 @@ def _bounded(sentences: list[Sentence], source: str) -> Iterator[Sentence]:
             start -= len(_SPACE.split(source[max(done, start - 8) : start])[-1])
             end += len(_SPACE.split(source[end:following], maxsplit=1)[0])
         done = end = start + len(source[start:end].rstrip())
-        yield structs.replace(sentence, start=start, end=end)
+        addresses = [each for each in ADDRESS.findall(source, start, end) if not each.startswith("#")]
+        masked = product_pattern(product).sub(PRODUCT, " ".join(addresses))
+        yield structs.replace(sentence, start=start, end=end, addresses=masked)

@@ -8,7 +8,7 @@ import msgspec
 
 from rules.document import Syntax
 
-VERSION = 1  # of what `reading.read` gives, so that what was stored before a change is read again
+VERSION = 2  # of what `reading.read` gives, so that what was stored before a change is read again
 PRODUCT = "\ufffc"  # stands for the name of what a document is about
 
 
@@ -40,6 +40,7 @@ class Sentence(msgspec.Struct, frozen=True, array_like=True, gc=False):
     end: int
     words: tuple[Word, ...]
     is_code: bool = False
+    addresses: str = ""  # of its links to other pages, with `PRODUCT` for the product's name
     keys: tuple[int, ...] = ()  # a sentence that matches it has one of these too
     formers: tuple[Former, ...] = ()
 

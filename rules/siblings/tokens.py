@@ -14,8 +14,8 @@ from rules.text import LINE_END
 WORD = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")
 _SPACE = r"(?:[^\S\r\n]*+[\r\n]++(?:[^\S\r\n]*+>)*+)++[^\S\r\n]*+|\s++"
 _TOKEN = re.compile(rf"{_SPACE}|{WORD.pattern}|.", re.DOTALL)
-_ADDRESS = r"(?<=\]\()[^\s()]+|https?://[^\s<>()\]\"']*[\w/]"
-_ADDRESS_OR_TOKEN = re.compile(rf"(?P<address>{_ADDRESS})|{_TOKEN.pattern}", re.DOTALL)
+ADDRESS = re.compile(r"(?<=\]\()[^\s()]+|https?://[^\s<>()\]\"']*[\w/]")
+_ADDRESS_OR_TOKEN = re.compile(rf"(?P<address>{ADDRESS.pattern})|{_TOKEN.pattern}", re.DOTALL)
 
 
 class Token(NamedTuple):
@@ -51,12 +51,12 @@ def _spacing(space: str, is_code: bool) -> str:
 
 
 def hunks(old: list[Token], new: list[Token]) -> Iterator[tuple[range, range]]:
-    """The tokens that differ, on each side. Two changes with only a space between them are one."""
+    """The tokens that differ, on each side. Changes with only a space or an apostrophe between are one."""
     matches = [
         match
         for match in common([token.key for token in old], [token.key for token in new])
         if match.size > 1
-        or old[match.old].key != " "
+        or old[match.old].key not in (" ", "'", "’")
         or match.old == match.new == 0
         or (match.old_end, match.new_end) == (len(old), len(new))
     ]

@@ -1,14 +1,10 @@
 """Saying it once: siblings, a template and drift."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import assert_accessible
 from tests.siblings.readmes import SLIP, readme
 from tests.support.server import checked
-
-
-def passes_axe(person):
-    assert [each["id"] for each in Axe().run(person.page).response["violations"]] == []
 
 
 def open_file_menu(person):
@@ -25,7 +21,7 @@ def test_a_suggestion_goes_to_its_siblings_and_to_a_later_review(stage, arrive):
     expect(reviewer.card("Why so long?")).not_to_contain_text("Also in")
     reviewer.click("Also in 2 other files")
     reviewer.sees(f"one Reef server {SLIP} all", "#dialog")
-    passes_axe(reviewer)
+    assert_accessible(reviewer.page)
     reviewer.dialog.get_by_label("web.md").uncheck()
     reviewer.click("Copy to the chosen places")
     expect(reviewer.card("A slip.")).to_contain_text("1 linked copy")
@@ -39,7 +35,7 @@ def test_a_suggestion_goes_to_its_siblings_and_to_a_later_review(stage, arrive):
     open_file_menu(reviewer)
     reviewer.click("Apply my comments from…")
     reviewer.sees("Why so long?", "#unplaced")
-    passes_axe(reviewer)
+    assert_accessible(reviewer.page)
     reviewer.click("Copy to the chosen places")
     expect(reviewer.card("A slip.")).to_have_count(1)
 
@@ -53,7 +49,7 @@ def test_a_template_finds_what_is_left_of_it_and_drift_offers_a_siblings_fix(sta
     open_file_menu(writer)
     writer.click("Use as the project’s template…")
     writer.sees("README.md in #", "#dialog")
-    passes_axe(writer)
+    assert_accessible(writer.page)
     writer.click("Use as the template")
     expect(writer.dialog).to_be_hidden()
     stage.revise(review, shared.replace("keep", "keeps"), "web.md")

@@ -99,6 +99,7 @@ def drift(ours, *siblings):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
+        ("- [Guide](⟦docs/set-up.md⟧)", "- [Guide](docs/setup.md)"),
         ("It works ⟦accross⟧ clusters.", "It works across clusters."),
         ("It hands out data ⟦iterations⟧ for each split.", "It hands out data iterators for each split."),
         ("It replaces the ⟦built ⟧in parser.", "It replaces the built-in parser."),

@@ -8,7 +8,7 @@ import pytest
 from rules.edits import apply_edits, plan
 from rules.parsers import parse
 from rules.siblings.adapting import Unfit, adapted
-from rules.siblings.matching import find, passage_at
+from rules.siblings.matching import MOST_PLACES, find, passage_at
 from rules.siblings.reading import read
 from tests.rules.findings import mark, unmarked
 
@@ -32,6 +32,7 @@ def matches(ours, theirs, name="b.md"):
         ("# kelpd\n\nStart kelpd ⟦before⟧ the others.", "# reefd\n\nStart reefd ⟦before⟧ the others."),
         ("Read the [guide](⟦old/a.md⟧) before you go.", "Read the [guide](⟦old/a.md⟧)\nbefore you go."),
         ("It works in pre⟦-pre⟧processing as well.", "Yes. It works in pre⟦-pre⟧processing as well."),
+        ("- [⟦Guide⟧](docs/guide.md)", "See:\n\n* [⟦Guide⟧](docs/guide.md)"),
         ("If it fails⟦⟧ run it once more.", "If it\nfails⟦⟧ run it once more."),
         ("One of them ⟦is here. The other⟧ is not.", "One of them ⟦is here.\nThe other⟧ is not."),
         ("## ⟦Install⟧\n\nGet it from the index.", "### ⟦Install⟧\n\nGet it from the index."),
@@ -58,6 +59,7 @@ def test_the_same_passage_is_found(ours, theirs):
         ("It works ⟦accross⟧ all our clusters.", "It works across all our clusters."),
         ("## ⟦Install⟧\n\nGet it from the index.", "## Install\n\nBuild it from source."),
         ("Read the [guide](⟦old⟧.md) before you go.", "Read the [guide](new.md) before you go."),
+        ("- [⟦Guide⟧](docs/guide.md)", "- [Guide](other.md)"),
         ("If it fails⟦⟧ run it once more.", "If it fails, run it once more."),
         (f"{LONG} ⟦starts⟧.", f"{LONG} begins."),
         (f"{LONG} ⟦starts⟧.", f"{LONG} starts.".replace("want", "do not want")),
@@ -90,6 +92,10 @@ def test_any_span_is_found_after_any_rewrapping():
         assert mark(unmarked(theirs), matches(ours, theirs)) == theirs
 
 
+def test_a_document_of_one_sentence_over_and_over_gives_only_so_many_places():
+    assert len(matches("It ⟦runs⟧ on any host.", "It runs on any host.\n\n" * 200)) == MOST_PLACES
+
+
 def applied(ours, suggestion, theirs, name="b.md"):
     [match], document = matches(ours, theirs, name), parse(theirs, name)
     return apply_edits(theirs, plan(document, match.start, match.end, adapted(match, suggestion, document)))
@@ -115,6 +121,12 @@ def applied(ours, suggestion, theirs, name="b.md"):
             "Kelp",
             "# Reef\n\nReef is old. It needs no account.",
             "# Reef\n\nReef is old. Reef needs no account.",
+        ),
+        (
+            "⟦It reads one file.\n\nThen it stops⟧.",
+            "It reads two files.\n\nThen it stops",
+            "> It reads one file.\n>\n> Then it stops.",
+            "> It reads two files.\n>\n> Then it stops.",
         ),
         ("If it fails⟦⟧ run it again.", ",", "If it fails\nrun it again.", "If it fails,\nrun it again."),
         ("Go on. ⟦Say how *it* works here.⟧", "", "Stop. Say how it\nworks here.", "Stop. "),
