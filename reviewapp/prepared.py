@@ -39,8 +39,7 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
         if kwargs or not all(map(_fits, args)):
             return list(build(*args, **kwargs))
         padded = [_padded(each) if isinstance(each, list) else each for each in args]
-        shapes = tuple(len(each) if isinstance(each, list) else type(each) for each in padded)
-        return statement_for(shapes).run(padded)
+        return statement_for(tuple(map(_shape, padded))).run(padded)
 
     return rows
 
@@ -81,9 +80,13 @@ def _fits(argument: object) -> bool:
     return not isinstance(argument, int) or abs(argument) <= LARGEST
 
 
+def _shape(argument: object) -> Shape:
+    return len(argument) if isinstance(argument, list) else type(argument)
+
+
 def _padded(ids: list[int]) -> list[int]:
     """To a power of two, so that a few statements serve every length."""
-    return ids + ids[-1:] * (2 ** (len(ids) - 1).bit_length() - len(ids))
+    return ids + ids[-1:] * ((1 << (len(ids) - 1).bit_length()) - len(ids))
 
 
 def _stand_in(shape: Shape, marks: Iterator[int]) -> object:

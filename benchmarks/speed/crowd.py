@@ -51,9 +51,9 @@ class Reviewer:
             self.version = int(re.findall(r'data-version="(\d+)"', html)[0])
             self.document = re.findall(r'id="document"[^>]* data-key="([^"]*)"', html)[0]
 
-    def write(self, path: str, **fields: object) -> None:
+    def write(self, route: str, **fields: object) -> None:
         with self.timed("writes"):
-            self.person.press(self.url + path, **fields)
+            self.person.press(self.url + route, **fields)
         self.read(self.document)
 
     def comment(self) -> None:

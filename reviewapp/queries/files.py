@@ -145,8 +145,8 @@ def known_paths(project: Project | None, review: Review | None = None) -> list[s
     """The paths that an upload may be a new version of."""
     if project is None:
         return []
-    newest = (
-        [review.newest_id] if review else project.reviews.filter(state__in=Review.ACTIVE).values("newest")
+    reviews = (
+        project.reviews.filter(pk=review.pk) if review else project.reviews.filter(state__in=Review.ACTIVE)
     )
-    proposed = RevisionFile.objects.filter(revision__in=newest)
+    proposed = RevisionFile.objects.filter(revision__in=reviews.values_list("newest", flat=True))
     return [*project.published.values_list("path", flat=True), *proposed.values_list("path", flat=True)]
