@@ -28,7 +28,10 @@ def dictated(comment: str, passage: Passage) -> list[str]:
     for match in _QUOTED.finditer(comment):
         wording = folded(match[match.lastgroup or 0]).strip()
         lead = comment[max(0, match.start() - 30) : match.start()]
-        if bare(wording) and not _REJECTS.search(lead) and _is_new(wording, passage, lead):
+        is_asked_for = (
+            bool(_ASKS.search(lead)) or len(comment) - len(match[0]) < 3
+        )  # or it is all that is said
+        if bare(wording) and not _REJECTS.search(lead) and _is_new(bare(wording), passage, is_asked_for):
             wordings.append(wording)
     return list(dict.fromkeys(wordings))[:MOST]
 
@@ -48,11 +51,9 @@ def occurrences(wording: str, text: str) -> int:
     return len(re.findall(first + re.escape(wording) + last, text))
 
 
-def _is_new(wording: str, passage: Passage, lead: str) -> bool:
-    """A part of the old words is dictated only if it is asked for, as in: just say "fast"."""
-    wanted, sentence = bare(wording), unmarked(passage.text)
-    if not occurrences(wanted, sentence):
-        is_recased = occurrences(wanted[0].swapcase() + wanted[1:], sentence)
-        return not is_recased or bool(_ASKS.search(lead))
-    words = bare(passage.words)
-    return wanted != words and wanted in words and bool(_ASKS.search(lead))
+def _is_new(wording: str, passage: Passage, is_asked_for: bool) -> bool:
+    """Words that the sentence already has are dictated only if they are asked for, as in: just say "fast"."""
+    sentence, words = unmarked(passage.text), bare(passage.words)
+    if occurrences(wording, sentence):
+        return is_asked_for and not (words and occurrences(words, wording))
+    return is_asked_for or not occurrences(wording[0].swapcase() + wording[1:], sentence)

@@ -81,6 +81,8 @@ def test_dictated_wording_counts_as_a_suggestion(comment, new, verdict):
     [
         ('Change "Github" to "GitHub".', ["GitHub"]),
         ('"the code" is unclear', []),
+        ('It should be "code".', ["code"]),
+        ('What about "on Github"?', []),
         ("The users' files and the admins' files", []),
         ('A 5" disk, or a 3" one', []),
         ('"" and ``', []),
