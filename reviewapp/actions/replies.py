@@ -17,7 +17,7 @@ from reviewapp.actions.events import locked
 from reviewapp.actions.members import actor_at
 from reviewapp.actions.submissions import submit
 from reviewapp.errors import Conflict, Forbidden, Invalid, Refusal
-from reviewapp.models import Actor, Comment, Delivery, Review, Verdict
+from reviewapp.models import Actor, Comment, Delivery, Event, Review, Verdict
 from reviewapp.models.mail import ReceivedMail
 from reviewapp.notify.recipients import owe_refusal
 from reviewapp.notify.replies.answers import Answer, answers_in
@@ -36,23 +36,24 @@ class Outcome(Enum):
     IGNORED = "ignored"  # nobody is there to be told
 
 
-@transaction.atomic
 def receive(letter: Letter) -> Outcome:
     if letter.is_automatic or not letter.sender:
         return Outcome.IGNORED
     delivery, sender = delivery_answered(letter.recipients), actor_at(letter.sender)
     if delivery is None and sender is None:  # an answer to spam goes to whoever it was forged from
         return Outcome.IGNORED
-    received, is_new = ReceivedMail.objects.get_or_create(key=letter.key)
-    if not is_new:
-        return Outcome.REPEATED
-    reply = _Reply()
-    with reply.trying():
-        reply.post(letter, _addressed(delivery, sender), received)
-    if not reply.refusals:
-        return Outcome.POSTED
-    _answer(letter, reply)
-    return Outcome.REFUSED
+    reply, answers = _Reply(), []
+    with reply.trying():  # reading can be slow, so it comes before the transaction
+        answers = reply.read(letter, _addressed(delivery, sender))
+    with transaction.atomic():
+        received, is_new = ReceivedMail.objects.get_or_create(key=letter.key)
+        if not is_new:
+            return Outcome.REPEATED
+        if delivery and answers:
+            received.events.set(reply.post(answers, delivery))
+        if reply.refusals:
+            _answer(letter, reply)
+    return Outcome.REFUSED if reply.refusals else Outcome.POSTED
 
 
 def _addressed(delivery: Delivery | None, sender: Actor | None) -> Delivery:
@@ -81,28 +82,32 @@ class _Reply:
     @contextmanager
     def trying(self) -> Iterator[None]:
         try:
-            with transaction.atomic():
-                yield
+            yield
         except (Refusal, RulesError) as refusal:
             self.refusals.append(refusal.message)
 
-    def post(self, letter: Letter, delivery: Delivery, received: ReceivedMail) -> None:
-        review, by = delivery.review, delivery.recipient
-        assert review
-        assert by
-        require(by, Level.READER, review.project, review)
-        self.review = review
+    def read(self, letter: Letter, delivery: Delivery) -> list[Answer]:
+        assert delivery.review
+        require(delivery.recipient, Level.READER, delivery.review.project, delivery.review)
+        self.review = delivery.review
+        if letter.has_attachments:
+            self.refusals.append("Attachments are not posted. To add an image, paste it on the page.")
         answers = answers_in(letter.text(), Outline.from_dict(delivery.outline), letter.sender_name)
         if not answers:
             raise Invalid("empty_reply", "It has no text of your own. Write above the quoted mail.")
+        return answers
+
+    def post(self, answers: list[Answer], delivery: Delivery) -> list[Event]:
+        """Returns what that caused."""
+        review, by = delivery.review, delivery.recipient
+        assert review
+        assert by
         with locked(review):
             before = review.events.values_list("pk", flat=True).last()
             self._post(review, answers, delivery, by)
             caused = list(review.events.filter(pk__gt=before or 0, actor=by))
-        received.events.set(caused)
         self.has_effect = bool(caused)
-        if letter.has_attachments:
-            self.refusals.append("Attachments are not posted. To add an image, paste it on the page.")
+        return caused
 
     def _post(self, review: Review, answers: list[Answer], delivery: Delivery, by: Actor) -> None:
         summary = next((answer.body for answer in answers if answer.thread_id is None), "")

@@ -48,9 +48,9 @@ class Actor(models.Model):
         return f"{self.name} (guest)" if self.is_guest else self.name
 
     @classmethod
-    def bot(cls) -> Self:
+    def bot(cls) -> "Actor":
         defaults = {"kind": cls.Kind.BOT, "name": "Galley"}
-        return cls._default_manager.get_or_create(handle=cls.BOT_HANDLE, defaults=defaults)[0]
+        return cls.objects.get_or_create(handle=cls.BOT_HANDLE, defaults=defaults)[0]
 
     @property
     def is_guest(self) -> bool:

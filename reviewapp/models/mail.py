@@ -1,7 +1,5 @@
 """Mail preferences, and mail that came in."""
 
-from typing import Self
-
 from django.db import models
 
 from reviewapp.models.accounts import Actor
@@ -25,8 +23,8 @@ class MailSettings(models.Model):
         return f"Mail settings of {self.actor}"
 
     @classmethod
-    def of(cls, actor: Actor) -> Self:
-        return cls._default_manager.filter(actor=actor).first() or cls(actor=actor)
+    def of(cls, actor: Actor) -> "MailSettings":
+        return cls.objects.filter(actor=actor).first() or cls(actor=actor)
 
 
 class ProjectPace(models.Model):

@@ -38,7 +38,8 @@ def gather(delivery: Delivery) -> None:
     if due <= now:
         rows.filter(pk__in=[each.pk for each in others]).update(state=State.JOINED, carrier=newest)
         rows.filter(pk=newest.pk).update(state=State.OWED, gathered_at=now)
-        _hurry([newest.pk])
+        if delivery != newest:
+            _hurry([newest.pk])
     elif delivery == newest:  # so the carrier always has a job to send it
         jobs.enqueue_once(Job.Kind.DELIVER, newest.pk, at=due)
 

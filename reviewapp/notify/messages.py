@@ -8,7 +8,7 @@ from typing import Any
 import css_inline
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
-from django.core.mail.message import RFC5322_EMAIL_LINE_LENGTH_LIMIT, SafeMIMEMultipart, SafeMIMEText
+from django.core.mail.message import RFC5322_EMAIL_LINE_LENGTH_LIMIT
 from django.db.models import Q
 from django.template.loader import render_to_string
 from django.utils.encoding import punycode
@@ -24,9 +24,9 @@ Reason = Delivery.Reason
 
 
 class _Mail(EmailMultiAlternatives):
-    def message(self) -> SafeMIMEText | SafeMIMEMultipart:
+    def message(self, **options: Any) -> Any:
         """Folding would put a long List-Unsubscribe on a line of its own, where some readers miss it."""
-        message = super().message()
+        message = super().message(**options)
         message.policy = message.policy.clone(max_line_length=RFC5322_EMAIL_LINE_LENGTH_LIMIT)
         return message
 

@@ -16,15 +16,17 @@ def send(delivery: Delivery) -> None:
         delivery.refresh_from_db()
     if delivery.state != State.OWED:
         return
+    if delivery.recipient:  # they may have changed it while this waited
+        delivery.address = delivery.recipient.email
     message = message_for(delivery)
     if message is None:
         _note(delivery, state=State.DROPPED, error="")
         return
     # Before it leaves, since a reply may come to a mail whose sending was cut short.
-    _note(delivery, subject=delivery.subject, outline=delivery.outline)
+    _note(delivery, address=delivery.address, subject=delivery.subject, outline=delivery.outline)
     try:
         message.send()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         if not _is_permanent(error):
             _note(delivery, error=explain_smtp(error))
             raise
@@ -41,10 +43,10 @@ def _note(delivery: Delivery, **fields: object) -> None:
     Delivery.objects.filter(pk=delivery.pk, state=State.OWED).update(**fields)
 
 
-def _is_permanent(error: OSError) -> bool:
+def _is_permanent(error: Exception) -> bool:
     """Only what is wrong with this one mail. Wrong settings can be mended, and then all that waited goes."""
     if isinstance(error, smtplib.SMTPDataError):
         return error.smtp_code >= 500
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return all(code >= 500 and code != 530 for code, _ in error.recipients.values())  # 530: log in first
-    return False
+    return isinstance(error, ValueError)  # an address that cannot be written in SMTP

@@ -65,6 +65,7 @@ def test_a_trimmed_quote_is_enough(text, expected):
         "Thanks,\nthat fixes it.",
         "I tried it.\n\nThanks,\nbut it still fails on Linux.",
         "It is cut off on my iPhone",
+        "Ann left 3 comments\nand I agree with none.",
         "Change these:\n\n- one\n- two",
         "From: the top\nTo: the bottom\nSubject: none",
         "```suggestion\n> A quote\n--\napprove\n    indented\n```",
@@ -93,6 +94,7 @@ def test_the_answers_of_an_older_reply_are_not_posted_again():
     header = "From: Galley <galley@example.com>\nSent: Tuesday\nTo: Bo\nSubject: A title (#1)"
     older = f"{header}\n\nAnn left 3 comments\nWait for the cache.\nAn older answer."
     assert read(older.replace("An older answer.", "👍")) == {1: "👍"}
+    assert read(older.replace("An older answer.", "approve")) == {1: "approve"}
     assert read(older) == {1: "An older answer."}
     assert read(f"One more thing.\n\n{header}\n\n{older}") == {None: "One more thing."}
 

@@ -121,6 +121,7 @@ def test_one_click_unsubscribes_and_a_get_does_not(team, review, smtp):
     work()
     (mail,) = smtp.to(team.writer.email)
     assert mail["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    assert dict(mail.raw_items())["List-Unsubscribe"].startswith("<http")  # neither folded nor encoded
     url, provider = mail["List-Unsubscribe"].strip("<>"), Client(enforce_csrf_checks=True)
     assert b"Explain Tidewatch" in provider.get(url).content
     assert provider.post(url.replace("/unsubscribe/", "/unsubscribe/1")).status_code == 404

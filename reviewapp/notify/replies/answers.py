@@ -23,11 +23,13 @@ class Answer:
     def body(self) -> str:
         return without_secrets("\n\n".join(self.paragraphs))
 
-    def add(self, lines: Sequence[str]) -> None:
+    def add(self, lines: Sequence[str], *, is_guessed: bool = False) -> None:
+        """A guess approves nothing: the word may be from someone else's comment."""
         kept = []
         for previous, line, is_code in zip(["", *lines], lines, in_code(lines), strict=False):
-            if (command := COMMAND.fullmatch(line)) and not is_code and not _runs_on(previous):
-                self.commands.add(command[1].lower())
+            command = found[1].lower() if (found := COMMAND.fullmatch(line)) else ""
+            if command and not (is_code or _runs_on(previous) or (is_guessed and command == "approve")):
+                self.commands.add(command)
             else:
                 kept.append(line)
         if kept := trimmed(kept):
@@ -53,7 +55,9 @@ def answers_in(text: str, outline: Outline, sender_name: str) -> list[Answer]:
         # Round the comments of an unmarked original are its header, and what mail systems added.
         elif not (chunk.is_guessed and part == FRAME and not own_quote):
             if lines := unsigned(chunk.lines, sender_name):
-                _answer(answers, part or default).add([*_as_quote(own_quote), *lines])
+                _answer(answers, part or default).add(
+                    [*_as_quote(own_quote), *lines], is_guessed=chunk.is_guessed
+                )
             own_quote = []
     if not is_in_original:
         _answer(answers, default).add(_as_quote(own_quote))

@@ -84,12 +84,18 @@ def _original_starts(lines: Sequence[str], outline: Outline) -> list[int]:
     """Outlook marks no line as quoted. It puts the original under its From, Sent, To and Subject."""
     starts, index = [], 0
     while index < len(lines):
-        if (length := _header_length(lines[index : index + LONGEST_HEADER])) or (
-            not QUOTED.match(lines[index]) and outline.begins_with(lines[index])
-        ):
+        length = _header_length(lines[index : index + LONGEST_HEADER])
+        if length or _is_top_of_original(lines[index : index + 3], outline):
             starts.append(index)
         index += length or 1
     return starts
+
+
+def _is_top_of_original(lines: Sequence[str], outline: Outline) -> bool:
+    """The line after the headline must match too, since someone may well type “This is ready to merge”."""
+    if QUOTED.match(lines[0]) or not outline.begins_with(lines[0]):
+        return False
+    return any(outline.has(line, lines[0]) for line in trimmed(lines[1:])[:1])
 
 
 def _header_length(lines: Sequence[str]) -> int:
