@@ -1,17 +1,20 @@
 """Separate services that share PostgreSQL and Redis, and no disk."""
 
+import json
 import signal
 import subprocess
 import time
 
 import httpx
+import psycopg
 import pytest
 
 from tests.support import services
 from tests.support.server import Server, checked
 from tests.support.smtp import Smtp
-from tests.support.waiting import wait_for
+from tests.support.waiting import free_port, wait_for
 
+TOKEN = "the-token-for-metrics"
 pytestmark = pytest.mark.skipif(not services.are_installed(), reason="PostgreSQL or Redis is missing.")
 
 
@@ -26,7 +29,11 @@ def post_office():
 def server(tmp_path_factory, post_office):
     folder, mail = tmp_path_factory.mktemp("server"), f"smtp://127.0.0.1:{post_office.port}"
     with Server(
-        folder, stack="production", workers=["documents,network,quick", "mail"], EMAIL_URL=mail
+        folder,
+        stack="production",
+        workers=["documents,network,quick", "mail"],
+        EMAIL_URL=mail,
+        METRICS_TOKEN=TOKEN,
     ) as server:
         yield server
 
@@ -69,7 +76,7 @@ def test_work_goes_on_while_the_broker_hangs_and_messages_flow_again_after_it_is
     since = time.time()
 
     def has_swept():
-        with services.psycopg.connect(server.environment["GALLEY_DATABASE_URL"]) as database:
+        with psycopg.connect(server.environment["GALLEY_DATABASE_URL"]) as database:
             rows = database.execute("SELECT at FROM reviewapp_presence WHERE name = 'scheduler'")
             return any(at.timestamp() > since for (at,) in rows)
 
@@ -90,6 +97,29 @@ def test_without_its_database_it_says_so_and_then_recovers(server, api):
     server.postgres.start()
     assert checked(api, upload(api))["checks"]["state"] == "found"
     assert [status(server, path) for path in ("/livez", "/readyz", "/healthz")] == [200, 200, 200]
+
+
+def test_the_doctor_says_what_is_wrong_and_what_to_do(server):
+    done = server.call("doctor", BROKER_URL=f"redis://:hunter2@127.0.0.1:{free_port()}")
+    failed = {line.split()[1]: line for line in done.stdout.splitlines() if line.startswith("FAIL")}
+    assert (done.returncode, set(failed) - {"disk"}) == (1, {"broker", "worker"}), done.stdout
+    assert "galley worker --lanes git" in failed["worker"]
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+def test_metrics_and_logs_cover_every_process(server, api):
+    checked(api, upload(api))
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    counted = 'galley_job_attempts_total{kind="prepare",outcome="done"}'
+    wait_for(lambda: counted in httpx.get(f"{server.url}/metrics", headers=headers, trust_env=False).text)
+    id = api.get("/me").headers["X-Request-ID"]
+    log = server.log.read_text().partition("/setup/")[2].partition("\n\n")[2]  # after what `migrate` printed
+    lines = [json.loads(line) for line in log.splitlines()]
+    assert [line["route"] for line in lines if line.get("request_id") == id] == ["/api/v1/me"]
+    assert any("job_id" in line for line in lines)
+    assert not any(
+        secret in log for secret in (TOKEN, server.redis.password, api.headers["Authorization"][7:])
+    )
 
 
 def test_a_service_refuses_settings_that_only_work_on_one_machine(server):

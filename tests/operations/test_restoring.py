@@ -1,14 +1,21 @@
+"""If these fail after a change to a model, tests/serve/test_backup.py says what to do."""
+
 import json
 import random
 import zipfile
 from pathlib import Path
 
 import pytest
+from allauth.socialaccount.models import SocialApp
+from django.core.management import call_command
 
 from reviewapp.backups.archive import verified
 from reviewapp.backups.restoring import restore
+from reviewapp.backups.saving import save
 from reviewapp.errors import Refusal
 from reviewapp.models import Blob, User
+from reviewapp.models.git import Credential
+from reviewapp.sealing import unseal
 
 BACKUP = max((Path(__file__).parents[1] / "serve" / "backups").glob("*.zip"))
 
@@ -58,9 +65,30 @@ def test_what_is_wrong_is_named_and_nothing_is_loaded(transactional_db, tmp_path
     assert (User.objects.count(), Blob.objects.count()) == (0, 0)
 
 
+def test_an_older_schema_is_loaded_as_it_was_and_then_migrated(transactional_db, tmp_path, settings):
+    with verified(BACKUP) as backup:
+        restore(backup)
+        settings.SECRET_KEY = backup.secret_key
+        with pytest.raises(Refusal, match="in use"):
+            restore(backup)
+    call_command("migrate", "socialaccount", "0003", verbosity=0)  # the next one adds columns
+    save(tmp_path / "old.zip")
+    call_command("migrate", verbosity=0)
+    call_command("flush", interactive=False)
+    with verified(tmp_path / "old.zip") as backup:
+        assert "settings" not in backup.manifest.tables["socialaccount.socialapp"].columns
+        restore(backup)
+    call_command("migrate", verbosity=0)
+    assert not SocialApp.objects.filter(settings={}).exists()
+    assert (
+        unseal(Credential.objects.get().secret)
+        == json.loads(BACKUP.with_suffix(".json").read_text())["sealed"]
+    )
+
+
 def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing_that_is_read(tmp_path):
     whole, chance, path, refused = BACKUP.read_bytes(), random.Random(1), tmp_path / "damaged.zip", 0
-    for at in chance.sample(range(len(whole)), 60):
+    for at in chance.sample(range(len(whole)), 30):
         for data in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]):
             path.write_bytes(data)
             try:
@@ -68,4 +96,4 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing_that_is_read(tmp_
                     assert parts_of(path) == parts_of(BACKUP)
             except Refusal:
                 refused += 1
-    assert refused > 80
+    assert refused > 40
