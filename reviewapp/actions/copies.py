@@ -107,7 +107,9 @@ def _copy_into(review: Review, copies: Sequence[Copy], source: Review, by: Actor
 def _start(review: Review, copy: Copy, by: Actor) -> Thread | None:
     """None if a copy got there first."""
     original, place = copy.original, copy.place
-    file = review.head.files.get(path=place.path)
+    file = review.head.files.filter(path=place.path, blob=copy.target.file.blob_id).first()
+    if file is None:
+        raise PlaceChanged
     if twin := thread_at(family_of(original, by), file.document_id, place):
         copy.outcome, copy.thread = Outcome.LINKED, twin
         return None

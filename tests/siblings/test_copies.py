@@ -90,6 +90,7 @@ def test_a_suggestion_is_copied_adapted_once_and_applies(team, scene):
     other.apply(made[1]["copy"])
     assert other.text("reef.rst") == before.replace(SLIP, "across")
     assert "Copied from" in team.reader.page(draft.url)
+    assert team.reader.page(f"{draft.url}conversation").count("Copied from") == 1
     assert [event["sentence"] for event in other.events("threads_copied")] == [
         "copied a thread from another review"
     ]
