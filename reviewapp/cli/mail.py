@@ -6,7 +6,6 @@ from typing import NoReturn
 
 import click
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
 from reviewapp.cli.django_setup import use_django
@@ -22,10 +21,7 @@ def command() -> None:
 @click.argument("address")
 def test(address: str) -> None:
     """Send a mail to ADDRESS, and say what is wrong with the settings."""
-    try:
-        use_django()
-    except ImproperlyConfigured as error:
-        raise click.ClickException(str(error)) from None
+    use_django()
     from reviewapp import cleaning
     from reviewapp.notify.diagnosis import receiving_problem, send_trial, sending_problem
 
@@ -52,8 +48,8 @@ def receive() -> None:
     """
     try:
         use_django()
-    except (ImproperlyConfigured, OSError) as error:
-        _stop(os.EX_TEMPFAIL, f"Galley cannot start: {error}")
+    except click.ClickException as error:
+        _stop(os.EX_TEMPFAIL, error.message)
     from reviewapp.actions import replies
     from reviewapp.notify.replies.letters import MOST_BYTES, Letter
 

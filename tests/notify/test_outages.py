@@ -30,7 +30,7 @@ def test_all_500_get_their_mail_and_a_repeat_has_the_same_id(tmp_path):
         api.post("/projects/docs/reviews", json={"files": [{"path": "README.md", "content": "# Kelp\n"}]})
         server.run("manage", "shell", "--command", SUBSCRIBE)
         api.post("/projects/docs/reviews/1/threads", json={"body": "Please read."}).raise_for_status()
-        wait_for(lambda: server.log.read_text().count("Job deliver") >= 20)
+        wait_for(lambda: server.log.read_text().count("Connection refused") >= 20)
         smtp.start()
         try:
             wait_for(lambda: len(smtp.received) >= smtp.stalls_at, 180)

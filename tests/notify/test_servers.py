@@ -1,5 +1,8 @@
 """Real SMTP and IMAP servers, with TLS and a login, and what is said when the settings are wrong."""
 
+import os
+import subprocess
+
 import pytest
 from aiosmtpd.smtp import AuthResult
 from click.testing import CliRunner
@@ -15,6 +18,7 @@ from reviewapp.worker.mail import owe_what_is_due
 from tests.notify.programs import reply_to
 from tests.support.certificates import Certificate
 from tests.support.dovecot import Dovecot
+from tests.support.server import GALLEY
 from tests.support.smtp import Smtp
 from tests.support.team import work
 from tests.support.waiting import free_port
@@ -170,3 +174,12 @@ def test_a_mail_server_can_pipe_a_reply_in(asked, monkeypatch):
 
     monkeypatch.setattr("reviewapp.actions.replies.receive", away)
     assert galley_mail("receive", input=reply)[0] == 75
+
+
+def test_a_mail_server_keeps_a_reply_while_the_settings_are_wrong():
+    environment = os.environ | {
+        "GALLEY_IMAP_URL": "pop://127.0.0.1",
+        "DJANGO_SETTINGS_MODULE": "reviewapp.settings",
+    }
+    done = subprocess.run([GALLEY, "mail", "receive"], env=environment, input=b"", capture_output=True)
+    assert (done.returncode, b"GALLEY_IMAP_URL must be" in done.stderr) == (75, True)
