@@ -133,4 +133,4 @@ def _git() -> str:
     version = check_version()
     if not shutil.which("ssh"):
         raise Problem("Deploy keys need ssh. Install the OpenSSH client.")
-    return f"It is {version}, and ssh is there for deploy keys."
+    return f"{version.capitalize()} runs, and ssh is there for deploy keys."

@@ -26,7 +26,7 @@ def watch_requests(get_response: View) -> View:
         request_id = given if PROXYS_ID.fullmatch(given) else uuid.uuid4().hex
         with logs.about(request_id=request_id):
             response = get_response(request)
-            if request.path not in PROBES:
+            if request.path not in PROBES and not request.path.startswith("/static/"):
                 _note(request, response, time.monotonic() - began)
         response["X-Request-ID"] = request_id
         return response
