@@ -15,8 +15,8 @@ from reviewapp.actions.check_settings import change_config, import_config
 from reviewapp.api.base import ProjectCall
 from reviewapp.api.config_shapes import TeamRuleShape
 from reviewapp.api.fields import Input, Text
+from reviewapp.api.previews import TrialFindingShape
 from reviewapp.api.schema import Bytes, documented
-from reviewapp.api.shapes import TrialFindingShape
 from reviewapp.errors import NotFound
 from reviewapp.queries.documents import in_request
 from reviewapp.serving import named_response

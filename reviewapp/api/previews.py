@@ -1,6 +1,6 @@
 """How things look rendered, saved or not. Relative links are left as they were written."""
 
-from typing import Any
+from typing import Any, get_args
 
 from rest_framework import serializers as s
 from rest_framework.request import Request
@@ -14,7 +14,6 @@ from reviewapp.api.diff_shapes import PieceShape
 from reviewapp.api.fields import Input, Number, Text
 from reviewapp.api.revisions import AtRevision
 from reviewapp.api.schema import documented
-from reviewapp.api.shapes import TrialFindingShape
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.queries.changes import page_diff_of
 from reviewapp.queries.documents import document_of, rendering_of
@@ -23,6 +22,7 @@ from reviewapp.queries.markup import mark_up
 from reviewapp.queries.previews import preview_of
 from reviewapp.queries.suggestions import edit_diff
 from reviewapp.sources.uploads import check_size
+from rules.finding import Finding, Severity
 
 
 class PageQuery(AtRevision):
@@ -43,6 +43,20 @@ class DraftSuggestion(AtRevision):
 class DraftFile(Input):
     path = Text()
     content = Text()
+
+
+class TrialFindingShape(s.Serializer[Any]):
+    """In text that is not saved."""
+
+    start = s.IntegerField()
+    end = s.IntegerField()
+    rule = s.CharField()
+    severity = s.ChoiceField(get_args(Severity))
+    message = s.CharField()
+    fixes = s.SerializerMethodField()
+
+    def get_fixes(self, finding: Finding) -> list[str]:
+        return [fix.text for fix in finding.fixes]
 
 
 class RenderedShape(s.Serializer[Any]):

@@ -13,6 +13,8 @@ from reviewapp.actions.accounts import rename
 from reviewapp.actions.check_settings import add_to_vocabulary, change_config
 from reviewapp.actions.members import add_member, remove_member, revoke_invitation
 from reviewapp.actions.projects import change_settings, create_project, set_archived
+from reviewapp.actions.proposals import propose_change
+from reviewapp.actions.sample import open_sample
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall
 from reviewapp.api.config_shapes import CheckSettingsShape
@@ -54,6 +56,10 @@ class Word(Input):
 
 class AccountChanges(Input):
     name = Text()
+
+
+class Proposal(Input):
+    path = Text(help_text="Of a published file.")
 
 
 class NameShape(s.Serializer[Any]):
@@ -204,3 +210,17 @@ class OnePublished(ProjectCall):
     @documented("Download a published file", gives=shapes.FILE_BYTES)
     def get(self, request: Request, path: str, **route: Any) -> HttpResponse:
         return file_response(one(self.project.published.all(), "file", path=path))
+
+
+class Proposals(ProjectCall):
+    @documented("Propose a change", takes=Proposal, gives=shapes.ReviewShape, status=201)
+    def post(self, request: Request, **route: Any) -> Response:
+        """It opens a draft review that holds a published file."""
+        review = propose_change(self.project, self.body(Proposal)["path"], by=self.actor)
+        return Response(shapes.ReviewShape(review).data, 201)
+
+
+class Sample(Call):
+    @documented("Open a sample review, in a project of its own", gives=shapes.ReviewShape, status=201)
+    def post(self, request: Request) -> Response:
+        return Response(shapes.ReviewShape(open_sample(by=self.actor)).data, 201)

@@ -10,8 +10,6 @@ from rest_framework.response import Response
 from reviewapp.access import Level, is_member, one, require
 from reviewapp.actions import guests, merging, reviewers, reviews, triage
 from reviewapp.actions.events import permit, refuse_archived
-from reviewapp.actions.proposals import propose_change
-from reviewapp.actions.sample import open_sample
 from reviewapp.actions.submissions import submit
 from reviewapp.api import shapes
 from reviewapp.api.base import Call, ProjectCall, ReviewCall
@@ -88,10 +86,6 @@ class Switch(Input):
     subscribed = s.BooleanField()
 
 
-class Proposal(Input):
-    path = Text(help_text="Of a published file.")
-
-
 class Tick(Input):
     index = Number(help_text="Of a box in the description, from 0.")
     done = s.BooleanField()
@@ -148,20 +142,6 @@ class Reviews(ProjectCall):
             return Response(shapes.ReviewShape(review).data, 201)
 
         return once(request, given, uploads, act)
-
-
-class Proposals(ProjectCall):
-    @documented("Propose a change", takes=Proposal, gives=shapes.ReviewShape, status=201)
-    def post(self, request: Request, **route: Any) -> Response:
-        """It opens a draft review that holds a published file."""
-        review = propose_change(self.project, self.body(Proposal)["path"], by=self.actor)
-        return Response(shapes.ReviewShape(review).data, 201)
-
-
-class Sample(Call):
-    @documented("Open a sample review, in a project of its own", gives=shapes.ReviewShape, status=201)
-    def post(self, request: Request) -> Response:
-        return Response(shapes.ReviewShape(open_sample(by=self.actor)).data, 201)
 
 
 class OneReview(ReviewCall):

@@ -28,7 +28,6 @@ from reviewapp.models import (
 )
 from reviewapp.queries.checks import checks_of
 from reviewapp.queries.threads import Discussion, Note
-from rules.finding import Finding as TrialFinding
 from rules.finding import Severity
 
 IMAGE_BYTES = Bytes(sorted(set(IMAGE_TYPES.values())))
@@ -202,20 +201,6 @@ class FindingShape(s.ModelSerializer[Finding]):
 
     def get_fixes(self, finding: Finding) -> list[str]:
         return [fix["text"] for fix in finding.fixes]
-
-
-class TrialFindingShape(s.Serializer[Any]):
-    """In text that is not saved."""
-
-    start = s.IntegerField()
-    end = s.IntegerField()
-    rule = s.CharField()
-    severity = s.ChoiceField(get_args(Severity))
-    message = s.CharField()
-    fixes = s.SerializerMethodField()
-
-    def get_fixes(self, finding: TrialFinding) -> list[str]:
-        return [fix.text for fix in finding.fixes]
 
 
 class CommentShape(s.ModelSerializer[Comment]):

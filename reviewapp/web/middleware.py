@@ -5,7 +5,7 @@ from django.core.exceptions import SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from reviewapp.errors import Refusal
+from reviewapp.errors import NotFound, Refusal
 from reviewapp.refusals import as_refusal, screen
 from reviewapp.web.failures import refuse
 
@@ -40,6 +40,13 @@ class RefusalMiddleware(MiddlewareMixin):
                 return response
             raise
         return None
+
+    def process_view(
+        self, request: HttpRequest, view: View, args: object, route: dict[str, object]
+    ) -> HttpResponse | None:
+        """In some look-ups, SQLite fails on a number that no column could hold."""
+        is_too_big = any(isinstance(value, int) and value >= 2**63 for value in route.values())
+        return refuse(request, NotFound()) if is_too_big else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = as_refusal(error)

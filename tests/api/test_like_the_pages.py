@@ -11,6 +11,11 @@ SETTINGS = f"{PROJECT}/check-settings"
 RULE = {"kind": "substitute", "name": "store", "swap": {"cache": "store"}}
 
 
+def test_an_id_that_no_column_holds_is_not_found(team, review):
+    assert team.writer.get(f"{review}/claims/{2**63}", 404)["code"] == "not_found"
+    assert team.writer.press(f"{review.url}claims/{2**63}/confirm").status_code == 404
+
+
 def test_you_can_change_your_name(team):
     assert team.reader.patch("/me", name=" New  name ")["name"] == "New name"
     assert team.reader.patch("/me", 400, name=" ")["code"] == "missing"

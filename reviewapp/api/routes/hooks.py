@@ -13,7 +13,7 @@ project = [
     path("events", projects.History.as_view()),
     path("labels", projects.Labels.as_view()),
     path("milestones", projects.Milestones.as_view()),
-    path("proposals", reviews.Proposals.as_view()),
+    path("proposals", projects.Proposals.as_view()),
     path("check-settings/galley.toml", check_settings.Export.as_view()),
     path("check-settings/import", check_settings.Import.as_view()),
     path("check-settings/try", check_settings.Trial.as_view()),
@@ -30,7 +30,7 @@ project = [
 site = [
     path("openapi.json", reference.schema, name="api_schema"),
     path("docs", reference.docs, name="api_docs"),
-    path("sample", reviews.Sample.as_view()),
+    path("sample", projects.Sample.as_view()),
     path("tokens", tokens.Tokens.as_view()),
     path("tokens/<int:id>", tokens.OneToken.as_view()),
 ]
