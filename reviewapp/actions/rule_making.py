@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from reviewapp.access import Level
 from reviewapp.actions.check_settings import change_config
-from reviewapp.actions.events import Kind, locked, record, writing_project
+from reviewapp.actions.events import Kind, locked, permit, record, writing_project
 from reviewapp.models import Actor, Project, Review, Thread
 from reviewapp.models.feedback import Replacement
 from reviewapp.queries.rule_making import chosen_swap, rule_for, swap_of
@@ -16,6 +16,7 @@ def make_rule(
     review: Review, thread: Thread, *, by: Actor, old: str | None = None, new: str | None = None
 ) -> CustomRule:
     """It only warns, so a writer may add it, as they may a word to the vocabulary."""
+    permit(review, by, Level.WRITER)  # a guest knows the review, and not the project
     project = review.project
     with writing_project(project, by, Level.WRITER):
         swap = chosen_swap(thread, old, new)
