@@ -41,12 +41,12 @@ def keep_djangos_logging(**kwargs: Any) -> None:
 def take_up_lanes(options: dict[str, Any], **kwargs: Any) -> None:
     lanes = options["lanes"].split(",") if options["lanes"] else Job.Lane.values
     for lane in lanes:
-        app.amqp.queues.select_add(lane)
+        app.amqp.queues.select_add(lane)  # type: ignore[arg-type]  # it takes a name too
     threading.Thread(target=patrol.patrol, args=[lanes], name="patrol", daemon=True).start()
     if Job.Lane.DOCUMENTS in lanes:
         threading.Thread(target=preparing.warm_up, name="warm-up", daemon=True).start()
     if options["with_scheduler"]:
-        beat.EmbeddedService(app, thread=True).start()
+        beat.EmbeddedService(app, thread=True).start()  # type: ignore[union-attr]
     gc.freeze()  # what is loaded by now stays for good, so the collector need not walk it
 
 

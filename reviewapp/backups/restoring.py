@@ -1,6 +1,6 @@
 """Loads a verified backup into an empty database, in one transaction, at the schema that it was made with."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -57,7 +57,7 @@ def _load(backup: Backup, label: str, model: type[Model]) -> None:
     table, quote = backup.manifest.tables[label], connection.ops.quote_name
     fields = [schema.fields_of(model)[name] for name in table.columns]
     columns, marks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
-    rows: Iterator[Any] = (list(map(_prepared, fields, row)) for row in backup.rows(label))
+    rows: Any = (list(map(_prepared, fields, row)) for row in backup.rows(label))
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({marks})", rows)
     if (count := model._base_manager.count()) != table.rows:

@@ -1,6 +1,7 @@
 """`galley doctor`: tests each thing that the server depends on, and says how to mend it."""
 
 import shutil
+import time
 from collections.abc import Callable
 
 import click
@@ -96,8 +97,12 @@ def _worker() -> str:
 
 
 def _scheduler() -> str:
+    from reviewapp.celery import SWEEP_SECONDS
     from reviewapp.queries.health import scheduler_is_up
 
+    deadline = time.monotonic() + 2 * SWEEP_SECONDS  # it may only just have started
+    while not scheduler_is_up() and time.monotonic() < deadline:
+        time.sleep(0.5)
     if not scheduler_is_up():
         raise Problem(
             "No sweep has reached a worker for 30 s. Start `galley beat`, with the workers' broker."

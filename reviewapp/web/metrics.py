@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -51,7 +52,9 @@ class FromDatabase(Collector):
 
 
 def _tallied() -> Iterator[Metric]:
-    samples = [(*json.loads(key), value) for key, value in Tally.objects.values_list("key", "value")]
+    samples: list[Any] = [
+        [*json.loads(key), value] for key, value in Tally.objects.values_list("key", "value")
+    ]
     samples.sort(key=lambda sample: (sample[0], float(sample[1].get("le", 0))))
     for family, (kind, meaning) in TALLIES.items():
         metric = Metric(family, meaning, kind)

@@ -28,8 +28,9 @@ class ProviderFailed(Refusal):
 
 class ProviderSession(requests.Session):
     def request(self, *args: Any, **options: Any) -> requests.Response:
+        options.setdefault("timeout", 10)
         try:
-            response = super().request(*args, **{"timeout": 10} | options)
+            response = super().request(*args, **options)
             if response.request.method == "GET":  # allauth itself explains a POST that is refused
                 response.raise_for_status()
                 response.json()
