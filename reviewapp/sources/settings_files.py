@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from reviewapp.sources.uploads import check_size, examine
 
 
-def texts_by_name(files: Iterable[UploadedFile]) -> dict[str, str]:
+def texts_by_name(files: Iterable["UploadedFile[bytes]"]) -> dict[str, str]:
     texts = {}
     for file in files:
         check_size(file.name or "", file.size or 0)
