@@ -8,12 +8,20 @@ from reviewapp.access import Level, finding_for
 from reviewapp.actions.check_settings import add_to_vocabulary, turn_rule_off
 from reviewapp.actions.checks import rerun_checks, set_dismissed
 from reviewapp.actions.events import permit
+from reviewapp.models import Finding
 from reviewapp.queries.checks import findings_of
 from reviewapp.web.frame import Frame
 from reviewapp.web.links import link
 from reviewapp.web.visits import ReviewVisit, action, page
 
 PAGE_SIZE = 200
+
+
+def _screen(visit: ReviewVisit, findings: list[Finding]) -> None:
+    """Consistency findings quote documents that a guest cannot open."""
+    for finding in findings if visit.level == Level.GUEST else ():
+        if finding.rule.startswith("consistency."):
+            finding.message, finding.fixes = "This differs from other documents. Members can see how.", []
 
 
 @page
@@ -23,13 +31,15 @@ def checks(visit: ReviewVisit) -> HttpResponse:
     standing = every.filter(is_dismissed=False)
     chosen = standing.filter(run__job=job) if (job := visit.text("job")) else standing
     failing_first = Case(When(severity="error", is_new=True, then=0), default=1)
+    ordered = chosen.order_by(failing_first, "file__path", "start", "id")
+    findings = Paginator(ordered, PAGE_SIZE).get_page(visit.text("page"))
+    dismissed = list(every.filter(is_dismissed=True)[:PAGE_SIZE])
+    _screen(visit, [*findings, *dismissed])
     return frame.render(
         "checks",
         job=job,
-        findings=Paginator(chosen.order_by(failing_first, "file__path", "start", "id"), PAGE_SIZE).get_page(
-            visit.text("page")
-        ),
-        dismissed=every.filter(is_dismissed=True)[:PAGE_SIZE],
+        findings=findings,
+        dismissed=dismissed,
         safe_fixes=standing.filter(fixes__0__safe=True).count(),
     )
 
@@ -49,9 +59,9 @@ def permalink(visit: ReviewVisit, id: int) -> HttpResponse:
 
 @page
 def card(visit: ReviewVisit, id: int) -> HttpResponse:
-    return visit.render(
-        "review/findings/card.html", review=visit.review, finding=finding_for(visit.review, id)
-    )
+    finding = finding_for(visit.review, id)
+    _screen(visit, [finding])
+    return visit.render("review/findings/card.html", review=visit.review, finding=finding)
 
 
 @action

@@ -8,7 +8,7 @@ from reviewapp.bot.reading import read
 from reviewapp.errors import Refusal
 from reviewapp.models import CheckRun, Event, Job, Review, Revision
 from reviewapp.queries.readiness import Readiness
-from reviewapp.worker import checking, claims, git, mail, preparing, siblings, webhooks
+from reviewapp.worker import checking, claims, git, mail, preparing, siblings, statistics, webhooks
 from reviewapp.worker.handler import Handler
 from rules.errors import RulesError
 
@@ -61,11 +61,10 @@ HANDLERS = {
     Job.Kind.BOT: Handler(_let_bot_read),
     Job.Kind.MERGE: Handler(_merge),
     Job.Kind.COMPARE: Handler(lambda job: note_conflict(Review.objects.get(pk=job.subject_id))),
-    Job.Kind.INDEX: Handler(lambda job: None),
     **claims.HANDLERS,
     **git.HANDLERS,
     **mail.HANDLERS,
     **siblings.HANDLERS,
     **webhooks.HANDLERS,
 }
-CHORES = (git.owe_what_is_due, mail.owe_what_is_due, webhooks.owe_what_is_due)
+CHORES = (git.owe_what_is_due, mail.owe_what_is_due, webhooks.owe_what_is_due, statistics.gather_if_due)

@@ -1,3 +1,5 @@
+from django.test import Client
+
 from reviewapp.queries.documents import sandboxes
 from tests.siblings.readmes import SLIP, readme
 from tests.support.team import PROJECT, work
@@ -77,3 +79,14 @@ def test_a_job_with_nothing_to_compare_starts_no_work(team, monkeypatch):
     assert found(review) == []
     assert "spelling" in jobs
     assert not jobs & {"consistency", "evidence"}
+
+
+def test_a_guest_is_not_told_what_other_documents_say(team):
+    sentence = "Each worker keep its own copy of the cache.\n"
+    team.open({"other.md": sentence}).revise({"other.md": sentence.replace("keep", "keeps")})
+    review, guest = team.open(sentence), Client()
+    guest.post(team.writer.post(f"{review}/guest-links")["url"], {"name": "Guest"})
+    card = f"{review.url}findings/{review.findings('consistency')[0]['id']}/card"
+    assert "keeps" in team.reader.page(card)
+    assert "keeps" not in guest.get(card).text
+    assert "keeps" not in guest.get(f"{review.url}checks?job=consistency").text
