@@ -16,3 +16,4 @@ def minimal(request: HttpRequest) -> HttpResponse:
 
 
 urlpatterns = [path("minimal", minimal), *urls.urlpatterns]
+handler404, handler500 = urls.handler404, urls.handler500
