@@ -25,12 +25,12 @@ LANES = {
     Job.Kind.MERGE: Job.Lane.QUICK,
     Job.Kind.INDEX: Job.Lane.DOCUMENTS,
     Job.Kind.CLAIMS: Job.Lane.GIT,
-    Job.Kind.HOOK: Job.Lane.NETWORK,
+    Job.Kind.HOOK: Job.Lane.HOOKS,
     Job.Kind.POLL_MAIL: Job.Lane.MAIL,
     Job.Kind.REMIND: Job.Lane.QUICK,
     Job.Kind.SYNC: Job.Lane.GIT,
     Job.Kind.PUSH: Job.Lane.GIT,
-    Job.Kind.REPORT: Job.Lane.NETWORK,
+    Job.Kind.REPORT: Job.Lane.HOOKS,
 }
 
 
@@ -39,9 +39,13 @@ def enqueue(kind: Job.Kind, subject_id: int, lane: Job.Lane | None = None) -> No
     transaction.on_commit(partial(wake, str(job.lane)))
 
 
+@transaction.atomic(savepoint=False)
 def enqueue_once(kind: Job.Kind, subject_id: int = 0, at: datetime | None = None) -> None:
     """Unless the same work is owed and not yet begun. Workers find a job for later by themselves."""
-    if Job.objects.filter(kind=kind, subject_id=subject_id, attempts=0).exists():
+    # The lock keeps a worker from starting that job before the caller's change is there to see.
+    if Job.objects.select_for_update(skip_locked=True).filter(kind=kind, subject_id=subject_id, attempts=0)[
+        :1
+    ]:
         return
     if at:
         Job.objects.create(kind=kind, subject_id=subject_id, lane=LANES[kind], due_at=at)

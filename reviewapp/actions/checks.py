@@ -20,7 +20,7 @@ State = CheckRun.State
 
 def queue_runs(runs: Iterable[CheckRun]) -> None:
     for run in runs:
-        jobs.enqueue(Job.Kind.CHECK, run.pk, Job.Lane.NETWORK if run.job == "links" else None)
+        jobs.enqueue(Job.Kind.CHECK, run.pk, Job.Lane.LINKS if run.job == "links" else None)
 
 
 def rerun_checks(review: Review, names: Sequence[str] = (), *, by: Actor) -> list[str]:

@@ -34,11 +34,14 @@ class Joining:
         self.link, self.snapshot = link, snapshot
         self.notes: list[str] = []
         self.merge = cache(merged)
-        texts = _texts(snapshot.files)
-        earlier = {file.path: file.text for file in link.files.exclude(encoding="").select_related("blob")}
-        left = {path: text for path, text in earlier.items() if path in texts or path not in snapshot.paths}
-        self.renames = _renames_between(left, texts)
-        self.base_renames = _renames_between(_texts(snapshot.bases), texts)
+        had = link.files.exclude(encoding="").select_related("blob")
+        known = {file.path for file in had}
+        come = {path: file for path, file in (snapshot.strays | snapshot.files).items() if path not in known}
+        self.renames = _renames_between(
+            {f.path: f.text for f in had if f.path not in snapshot.paths}, _texts(come)
+        )
+        snapshot.files |= {path: come[path] for path in self.renames.values()}
+        self.base_renames = _renames_between(_texts(snapshot.bases), _texts(snapshot.files))
 
     def work_ahead(self, review: Review) -> None:
         """The slow merges, before the lock. They are remembered."""
@@ -53,6 +56,8 @@ class Joining:
         for was in list(self.link.files.all()):
             ours = next((file for file in draft.files.values() if file.document_id == was.document_id), None)
             was.is_withdrawn &= ours is None
+            if was.path in self.snapshot.paths:  # if it cannot be read now, it is taken to be as it was
+                self.snapshot.files.setdefault(was.path, Upload(was.path, was.data, was.encoding))
             if theirs := self._now(was):
                 self._bring(draft, was, ours, theirs)
                 known[theirs.path] = was
@@ -64,6 +69,8 @@ class Joining:
         self._remember(known)
         if self.link.shows_changes:
             self._set_bases(draft, known)
+        elif self.link.is_git and not self.link.commit:
+            self._unpublish_what_is_gone(draft)
         self.link.notes = [*self.notes, *self.snapshot.notes][:50]
 
     def _now(self, was: RemoteFile) -> Upload | None:
@@ -72,7 +79,11 @@ class Joining:
     def _bring(self, draft: Draft, was: RemoteFile, ours: RevisionFile | None, theirs: Upload) -> None:
         is_same = theirs.data == was.data
         if ours is None:
-            if not (is_same or was.is_withdrawn or theirs.path in draft.files):
+            if is_same or was.is_withdrawn:
+                return
+            if other := draft.files.get(theirs.path):  # it was replaced here by another file
+                draft.put(self._both(was.text, other, theirs))
+            else:
                 self.notes.append(f"{theirs.path} was deleted here and changed there, so it is back.")
                 draft.put(theirs, was.document_id)
             return
@@ -84,7 +95,12 @@ class Joining:
 
     def _add(self, draft: Draft, theirs: Upload) -> RemoteFile:
         ours = draft.files.get(theirs.path)
-        draft.put(self._both("", ours, theirs) if ours else theirs)
+        if ours and ours.path in self.snapshot.earlier_paths:  # it was outside the link's scope
+            self.notes.append(f"The remote has {ours.path} too. A push replaces it with the one from here.")
+        elif ours:
+            draft.put(self._both("", ours, theirs))
+        else:  # as if sent, so that an upload from an older copy is noticed
+            draft.put_sent(theirs, self.link.actor)
         return RemoteFile(link=self.link, document_id=draft.files[theirs.path].document_id)
 
     def _both(self, base: str, ours: RevisionFile, theirs: Upload) -> Upload:
@@ -94,19 +110,24 @@ class Joining:
             return Upload(ours.path, ours.data, ours.encoding)
         result = self.merge(base, ours.text, theirs.text)
         if result.conflicts:
-            self.notes.append(
-                f"Both sides changed the same words in {ours.path}. Both stand, between markers."
-            )
+            self.notes.append(f"{ours.path} has both sides' words between markers, Galley's first.")
         return examine(ours.path, encode(result.text, theirs.encoding), theirs.encoding)
 
     def _remove(self, draft: Draft, was: RemoteFile, ours: RevisionFile | None) -> None:
-        is_still_there = was.path in self.snapshot.paths
         if ours and (ours.blob_id, ours.path) != (was.blob_id, was.path):
             self.notes.append(f"{was.path} is gone from the remote. It is kept, because it was edited here.")
-        elif ours and (is_still_there or self.link.shows_changes):
+        elif ours and self.link.shows_changes:
             draft.withdraw(ours.path)
         elif ours:
             draft.delete(ours.path)
+
+    def _unpublish_what_is_gone(self, draft: Draft) -> None:
+        """An earlier review of this branch published it, and the branch has dropped it since."""
+        link, name = self.link, self.link.remote.removesuffix(".git")
+        same = {"review__link__remote__in": [name, f"{name}.git"], "review__link__ref": link.ref}
+        under = link.project.published.filter(**same, path__startswith=link.path and f"{link.path}/")
+        for path in set(under.values_list("path", flat=True)) - self.snapshot.paths:
+            draft.delete(path)
 
     def _remember(self, known: Mapping[str, RemoteFile]) -> None:
         # By document, because one that was added here may have taken the path of another.

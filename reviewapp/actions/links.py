@@ -89,8 +89,8 @@ def sync_on_push(project: Project, ref: str) -> int:
         for link in links.exclude(kind=Link.Kind.COMMIT)
         if not ref or ref == link.ref or link.kind in (Link.Kind.PULL, Link.Kind.FILE)
     ]
-    with transaction.atomic():
-        for link in moved:
+    for link in moved:
+        with transaction.atomic():
             owe_sync(link)
     return len(moved)
 

@@ -11,7 +11,7 @@ from reviewapp.access import Level
 from reviewapp.actions.accounts import bot
 from reviewapp.actions.events import Kind, locked, record, refuse_stale, touch, writing
 from reviewapp.errors import Conflict, Refusal
-from reviewapp.models import Actor, Job, Review
+from reviewapp.models import Actor, Job, Review, Revision
 from reviewapp.models.git import Link, Push, RemoteFile
 from reviewapp.queries.links import Unpushed, last_push, link_of, unpushed
 from reviewapp.queries.merging import merge_message
@@ -85,17 +85,30 @@ def note_pushed(review: Review, push: Push, parent: str, commit: str) -> None:
         if not _end(push, Push.State.PUSHED, parent=parent, commit=commit):
             return
         if push.branch == link.branch:
-            # Whatever the remote had besides comes in with the sync that follows.
-            files = list(push.revision.files.all())
-            link.files.filter(Q(is_withdrawn=False) | Q(document__in=[f.document_id for f in files])).delete()
-            RemoteFile.objects.bulk_create(
-                RemoteFile(link=link, document_id=f.document_id, **f.content) for f in files
-            )
-            if review.is_active:
-                Link.objects.filter(pk=link.pk).update(state=Link.State.WAITING)
-                jobs.enqueue_once(Job.Kind.SYNC, link.pk)
+            _take_as_remote(review, link, push.revision, parent, commit)
         data = {"number": push.revision.number, "branch": push.branch, "commit": commit[:7]}
         record(review, Kind.PUSHED, by=push.actor, revision=push.revision, data=data)
+
+
+def _take_as_remote(review: Review, link: Link, revision: Revision, parent: str, commit: str) -> None:
+    """Whatever the remote had besides comes in with the sync that follows."""
+    files, kept = list(revision.files.all()), set(review.head.files.values_list("document", flat=True))
+    withdrawn = set(link.files.filter(is_withdrawn=True).values_list("document", flat=True)) - kept
+    link.files.filter(Q(is_withdrawn=False) | Q(document__in=[file.document_id for file in files])).delete()
+    RemoteFile.objects.bulk_create(
+        RemoteFile(
+            link=link,
+            document_id=file.document_id,
+            is_withdrawn=file.document_id in withdrawn,
+            **file.content,
+        )
+        for file in files
+    )
+    if review.is_active:
+        Link.objects.filter(pk=link.pk).update(state=Link.State.WAITING)
+        jobs.enqueue_once(Job.Kind.SYNC, link.pk)
+    else:  # there is no sync, and the status belongs on the commit that has the edits
+        Link.objects.filter(pk=link.pk, commit=parent).update(commit=commit)
 
 
 def note_failed(review: Review, push: Push, refusal: Refusal) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cache, partial
+from functools import cache
 
 from django.conf import settings
 
@@ -17,6 +17,7 @@ from reviewapp.errors import Conflict, Invalid
 from reviewapp.models import Actor, Review, Revision, RevisionFile
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.files import file_at, revision_of
+from reviewapp.queries.links import has_synced_since
 from reviewapp.queries.nesting import refuse_too_deep
 from reviewapp.sources.uploads import Upload, clean_path, distinct, examine
 from rules.anchors import pair_renames
@@ -62,7 +63,7 @@ def upload_revision(
     permit(review, by, Level.WRITER)
     rates.spend("uploads", by.pk, settings.LIMITS.uploads_per_minute)
     refuse_too_deep((upload.path, upload.text) for upload in uploads if upload.encoding)
-    join = cache(partial(in_request, compute.merge_preferring_upload))
+    join = cache(_merged_into_upload)
     _with_galley_edits(
         Draft(review), uploads, galley_edits, by, join
     )  # slow and remembered, so before the lock
@@ -90,6 +91,10 @@ def upload_revision(
         note_sign_off(review, message, by=by)
         request_default_reviewers(review, by=by)
         return revision
+
+
+def _merged_into_upload(last: str, current: str, upload: str) -> str:
+    return in_request(compute.merge_preferring_upload, last, current, upload)
 
 
 def _delete(draft: Draft, paths: list[str], uploads: Sequence[Upload]) -> None:
@@ -141,7 +146,7 @@ def save_edit(
         raise Invalid("not_text", f"{path} is an image, and cannot be edited here.")
     text = in_request(keep_line_ends, opened.text, typed)
     refuse_too_deep([(path, text)])
-    join = cache(partial(in_request, merge, opened.text, text))
+    join = cache(lambda newer, typed=text: in_request(merge, opened.text, typed, newer))
     for newest in review.head.files.filter(document=opened.document_id).exclude(blob=opened.blob_id):
         join(newest.text)  # slow and remembered, so before the lock
     with writing(review, by, Level.WRITER):
@@ -172,8 +177,13 @@ def save_edit(
 def restore_revision(review: Review, number: int, *, by: Actor) -> Revision:
     with writing(review, by, Level.WRITER):
         refuse_ended(review)
+        if has_synced_since(earlier := revision_of(review, number)):
+            message = (
+                f"Revision {number} is from before a sync. Restoring it would undo the remote's changes too."
+            )
+            raise Conflict("before_a_sync", message)
         draft = Draft(review)
-        draft.reset_to(revision_of(review, number))
+        draft.reset_to(earlier)
         if not draft.is_changed:
             raise Conflict("no_change", f"The newest revision already has the files of revision {number}.")
         return draft.commit(Origin.RESTORE, by=by, message=f"Restore revision {number}")

@@ -5,7 +5,7 @@ from reviewapp.cli.django_setup import prepare_service, use_django
 
 
 @click.command("worker")
-@click.option("--lanes", default="", help="Serve only these, such as network,git. The default is all.")
+@click.option("--lanes", default="", help="Serve only these, such as links,hooks,git. The default is all.")
 def command(lanes: str) -> None:
     """Run a worker alone."""
     use_django()

@@ -998,7 +998,8 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("documents", "Documents"),
-                            ("network", "Network"),
+                            ("links", "Links"),
+                            ("hooks", "Hooks"),
                             ("git", "Git"),
                             ("mail", "Mail"),
                             ("quick", "Quick"),

@@ -19,14 +19,15 @@ class Job(models.Model):
         POLL_MAIL = "poll_mail"
         REMIND = "remind"
         SYNC = "sync"  # a link
-        PUSH = "push"  # a push
+        PUSH = "push"  # a link: its next push
         REPORT = "report"  # a link: tell its forge how the review stands
 
     class Lane(models.TextChoices):
         """Lanes have their own threads, so slow work in one never holds up another."""
 
         DOCUMENTS = "documents"
-        NETWORK = "network"
+        LINKS = "links"
+        HOOKS = "hooks"
         GIT = "git"
         MAIL = "mail"
         QUICK = "quick"

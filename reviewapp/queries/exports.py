@@ -7,8 +7,10 @@ from reviewapp import patches
 from reviewapp.access import is_member
 from reviewapp.errors import Conflict, Forbidden
 from reviewapp.models import Actor, Review, Revision, StoredFile
+from reviewapp.models.git import Link
 from reviewapp.queries.documents import in_request
 from reviewapp.queries.files import changes_between, files_at
+from reviewapp.queries.links import unpushed
 from reviewapp.queries.merging import merge_message
 from reviewapp.queries.readiness import Readiness
 
@@ -24,15 +26,15 @@ def zip_of(revision: Revision) -> bytes:
 
 
 def patch_of(review: Review, *, by: Actor | None) -> bytes:
-    """One commit, from the base or else the first revision to the newest, with everyone's credit."""
+    """One commit, with everyone's credit, from the remote, the base or the first revision to the newest."""
     if not is_member(by, review.project):
         raise Forbidden("role_needed", "A patch holds email addresses, so only members can download it.")
-    start = list(review.head.bases.all()) or files_at(review, 1)
-    changes = [
-        (_side(change.old), _side(change.new))
-        for change in changes_between(start, files_at(review, None))
-        if change.status != "unchanged"
-    ]
+    if link := Link.objects.filter(review=review).exclude(kind=Link.Kind.FILE).first():
+        changes = [(_side(change.old), _side(change.new)) for change in unpushed(link, review.head)]
+    else:
+        start = list(review.head.bases.all()) or files_at(review, 1)
+        found = changes_between(start, files_at(review, None))
+        changes = [(_side(each.old), _side(each.new)) for each in found if each.status != "unchanged"]
     if not changes:
         raise Conflict("no_change", "Nothing has changed yet, so there is no patch.")
     is_merged = review.state == Review.State.MERGED

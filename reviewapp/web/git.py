@@ -47,6 +47,8 @@ def _standing(visit: ReviewVisit) -> dict[str, Any]:
     review = visit.review
     link = link_for(visit.by, review)
     push = link.pushes.select_related("revision").last()
+    if push and push.state == Push.State.FAILED and push.revision != review.head:
+        push = None  # the review has moved on since
     is_busy = link.is_busy or (push and push.state == Push.State.WAITING)
     return {
         "review": review,

@@ -30,7 +30,7 @@ def settings_page(visit: ProjectVisit) -> HttpResponse:
         credentials=visit.project.credentials.all(),
         unopened=visit.project.links.filter(
             review=None, created_at__gt=timezone.now() - timedelta(hours=3)
-        ).order_by("-id")[:5],
+        ).order_by("-id")[:1],
     )
 
 

@@ -14,20 +14,21 @@ from reviewapp.actions import links, pushing
 from reviewapp.actions.events import refuse_archived
 from reviewapp.actions.syncing import take_snapshot
 from reviewapp.errors import Conflict, Forbidden, Invalid, Refusal
-from reviewapp.models import Actor, Job, Project, Revision
+from reviewapp.models import Actor, Job, Project
 from reviewapp.models.git import Link, Push
 from reviewapp.queries.documents import sandboxes
-from reviewapp.queries.links import last_push, unpushed
+from reviewapp.queries.links import has_synced_since, last_push
 from reviewapp.sources import urls
 from reviewapp.sources.git.choosing import Snapshot, snapshot_of
 from reviewapp.sources.git.reading import locate
 from reviewapp.sources.git.repository import opened
 from reviewapp.worker.handler import Handler
 from reviewapp.worker.pushing import push_to_remote
-from reviewapp.worker.reporting import report
+from reviewapp.worker.reporting import MAY_PASS, report
 from rules.errors import RulesError
 from rules.parsers import syntax_of
 
+TRIES = 4
 FORGE_LAG = timedelta(minutes=2)
 BROKEN = Conflict("worker_failed", "The worker failed on it several times. The server's log has the details.")
 
@@ -45,6 +46,8 @@ def _sync(job: Job) -> None:
             if (link.review is None or link.review.is_active) and (snapshot := _fetch(link)):
                 take_snapshot(link, snapshot, _anchors(snapshot, link.project))
     except Refusal as refusal:
+        if link.review_id:  # otherwise someone is watching, and can try again at once
+            _try_again_if_passing(job, refusal)
         links.end_sync(_link(job), refusal.code, refusal.message)
     else:
         links.end_sync(_link(job))
@@ -65,8 +68,8 @@ def _fetch(link: Link) -> Snapshot | None:
         is_recent = push and push.commit != push.parent and timezone.now() - push.updated_at < FORGE_LAG
         if push and is_recent and link.kind == Link.Kind.PULL and position.commit == push.parent:
             raise ConnectionError("The pull request does not show the push yet.")  # so it is tried again
-        changes = unpushed(link, link.review.head) if link.review else []
-        return snapshot_of(repository, link, position, [change.old.path for change in changes if change.old])
+        own = [*link.files.all(), *(link.review.head.files.all() if link.review else ())]
+        return snapshot_of(repository, link, position, {file.path for file in own})
 
 
 def _progress_of(link: Link) -> Callable[[str], None]:
@@ -102,6 +105,7 @@ def _push(job: Job) -> None:
                 _refuse_if_synced_since(link, push)
                 parent, commit = push_to_remote(link, push)
         except Refusal as refusal:
+            _try_again_if_passing(job, refusal)
             pushing.note_failed(link.review, push, refusal)
         else:
             pushing.note_pushed(link.review, push, parent, commit)
@@ -109,8 +113,7 @@ def _push(job: Job) -> None:
 
 def _refuse_if_synced_since(link: Link, push: Push) -> None:
     """Its revision lacks what that sync brought, so pushing it would undo that."""
-    later = Revision.objects.filter(review=link.review_id, number__gt=push.revision.number)
-    if later.filter(origin=Revision.Origin.SYNC).exists():
+    if has_synced_since(push.revision):
         raise Conflict("stale_revision", "A sync made a newer revision first. Look at it, then push again.")
 
 
@@ -123,6 +126,11 @@ def _fail_push(job: Job) -> None:
 
 def _fail_sync(job: Job) -> None:
     links.end_sync(_link(job), BROKEN.code, BROKEN.message)
+
+
+def _try_again_if_passing(job: Job, refusal: Refusal) -> None:
+    if refusal.code in MAY_PASS and job.attempts < TRIES:
+        raise ConnectionError(refusal.message)
 
 
 def _permit(actor: Actor, project: Project) -> None:

@@ -43,7 +43,7 @@ sandboxes.widen(sum(slots.count for slots in SLOTS.values()) * (1 + SLOW_JOBS_A_
 
 def due(lane: str) -> QuerySet[Job]:
     jobs = Job.objects.filter(lane=lane, due_at__lte=timezone.now())
-    if lane in (Job.Lane.GIT, Job.Lane.NETWORK):
+    if lane in (Job.Lane.GIT, Job.Lane.HOOKS):
         alike = Job.objects.filter(lane=lane, kind__in=IN_ORDER, subject_id=OuterRef("subject_id"))
         ahead = alike.filter(pk__lt=OuterRef("pk"), due_at__isnull=False)
         jobs = jobs.exclude(Exists(ahead), kind__in=IN_ORDER)

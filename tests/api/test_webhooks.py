@@ -129,7 +129,7 @@ def test_a_failure_is_tried_again_later_under_the_same_id(team, site, receiver):
 
 def test_a_job_that_runs_twice_sends_once(team, receiver):
     a_change(team)
-    Job.objects.create(kind=Job.Kind.HOOK, lane=Job.Lane.NETWORK, subject_id=HookDelivery.objects.get().pk)
+    Job.objects.create(kind=Job.Kind.HOOK, lane=Job.Lane.HOOKS, subject_id=HookDelivery.objects.get().pk)
     assert len(receiver.messages()) == 1
 
 

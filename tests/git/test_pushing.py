@@ -65,7 +65,7 @@ def test_a_clash_is_refused_and_the_branch_is_left_alone(repo, edited, there, he
     if here:
         edited.revise(here)
     assert (edited.push()["error_code"], repo.tip()) == ("push_conflict", tip)
-    assert "Sync, settle it" in edited.events("push_failed")[0]["sentence"]
+    assert "Sync and settle it" in edited.events("push_failed")[0]["sentence"]
 
 
 def test_a_new_branch_takes_later_pushes_too_and_each_credits_its_own_helpers(team, repo, edited):
@@ -125,3 +125,65 @@ def test_a_pull_request_from_a_fork_is_pushed_there_and_a_lagging_forge_undoes_n
     Job.objects.update(due_at=timezone.now() - timedelta(seconds=1))
     work()
     assert (review.link()["commit"], review.now()["revision"]) == (fork.tip("docs"), 2)
+
+
+def test_a_later_push_to_a_new_branch_merges_in_what_was_synced(repo, edited):
+    first = edited.push(branch="docs/review")["commit"]
+    upstream = repo.commit({"new.md": "# Theirs\n", "new.py": "\n"})
+    edited.sync()
+    edited.reword("cache", "store")
+    edited.push(branch="docs/review")
+    assert git(repo.bare, "log", "-1", "--format=%P", "docs/review").split() == [first, upstream]
+    assert git(repo.bare, "diff", "--name-only", "main...docs/review") == "README.md"
+    assert repo.read("README.md", "docs/review").decode() == SLOW.replace("cache", "store")
+
+
+def test_a_file_that_the_remote_encoded_anew_is_pushed_in_that_encoding(team, repo):
+    text = "# Café\n\nThe crème is long in coming.\n"
+    repo.commit({"README.md": text.encode("cp1252")})
+    review = link(team, repo.url)
+    team.writer.put(f"{review}/files/README.md", content=text.replace("long", "très slow"), revision=1)
+    repo.commit({"README.md": text})
+    review.push()
+    assert repo.read("README.md").decode() == text.replace("long", "très slow")
+
+
+def test_a_file_that_is_taken_out_while_a_push_waits_is_not_deleted_later(team, repo):
+    repo.commit({"a.md": "# A\n"})
+    review = link(team, repo.url)
+    review.reword("long", "slow")
+    team.writer.post(f"{review}/pushes", 202)
+    review.revise(withdraw=["a.md"])
+    assert (review.link()["unpushed"], review.paths()) == ([], ["README.md"])
+
+
+def test_a_push_outlasts_a_passing_failure(repo, edited):
+    path = f"/{repo.name}.git/info/refs?service=git-upload-pack"
+    repo.server.serve(path, status=502)
+    assert edited.push()["state"] == "waiting"
+    del repo.server.answers[path]
+    Job.objects.update(due_at=timezone.now())
+    work()
+    assert repo.read("README.md").decode() == SLOW
+
+
+def test_the_patch_applies_to_the_linked_branch(team, repo, edited):
+    repo.commit({"README.md": README.replace("cache", "store")})
+    edited.sync()
+    (repo.copy / "change.patch").write_bytes(team.writer.get(f"{edited}/patch"))
+    git(repo.copy, "am", "change.patch")
+    assert (repo.copy / "README.md").read_text() == edited.text()
+
+
+def test_a_branch_cannot_be_made_inside_another(edited):
+    assert edited.push(branch="main/docs")["error"].startswith("Git cannot have both main/docs and main.")
+
+
+def test_an_upload_of_a_file_outside_the_link_replaces_it_after_a_sync(team, repo):
+    repo.commit({"a.md": "# A\n"})
+    review = link(team, f"{repo.page}/blob/main/README.md")
+    review.revise({"a.md": "# A, better\n"})
+    assert review.push()["error_code"] == "push_conflict"
+    assert "A push replaces it" in review.sync()["notes"][0]
+    review.push()
+    assert repo.read("a.md") == b"# A, better\n"

@@ -9,7 +9,7 @@ from reviewapp.models.git import Link
 from tests.support.forge import Forge
 from tests.support.git_server import git
 from tests.support.linking import link
-from tests.support.team import README, work
+from tests.support.team import PROJECT, README, work
 
 
 @pytest.fixture(params=["github", "gitlab"])
@@ -92,3 +92,12 @@ def test_the_token_follows_no_redirect_to_another_host(team, forge, site):
     review.approve()
     work()
     assert (site.asked, "another host" in review.link()["report_error"]) == ([], True)
+
+
+def test_a_push_on_merge_gets_the_status(team, repo, forge):
+    team.owner.patch(f"{PROJECT}/git", push_on_merge=True)
+    review = link(team, forge.url)
+    review.reword("long", "slow")
+    review.merge()
+    work()
+    assert [forge.statuses[-1][key] for key in ("state", "commit")] == ["success", repo.tip("docs")]

@@ -64,7 +64,7 @@ def test_a_deletion_on_one_side_never_drops_an_edit_on_the_other(team, repo):
     assert review.link()["unpushed"] == ["edited.md"]
 
 
-def test_a_file_that_leaves_a_pull_request_leaves_the_review_unless_it_was_edited(team, repo):
+def test_a_file_that_leaves_a_pull_request_stays_with_its_edits(team, repo):
     repo.commit({"a.md": GUIDE, "b.md": GUIDE})
     forge = Forge(repo, "github")
     longer = dict.fromkeys(("a.md", "b.md", "README.md"), f"{GUIDE}\nMore.\n")
@@ -73,7 +73,7 @@ def test_a_file_that_leaves_a_pull_request_leaves_the_review_unless_it_was_edite
     review.reword("each", "every", "b.md")
     repo.commit({"README.md": longer["README.md"]}, "docs", onto="main", ref=forge.ref)
     review.sync()
-    assert review.changes() == {"README.md": "changed", "b.md": "changed"}
+    assert review.changes() == {"README.md": "changed", "a.md": "unchanged", "b.md": "changed"}
     assert review.text("b.md") == GUIDE.replace("each", "every")
 
 
@@ -124,3 +124,35 @@ def test_a_signed_hook_syncs_the_links_to_its_branch(team, repo, header):
     assert call("wrong", b"main") == (403, 1)
     assert call(hook["secret"], b"other") == (202, 1)
     assert call(hook["secret"], b"main") == (202, 2)
+
+
+def test_a_linked_file_is_followed_through_renames_on_either_side(team, repo):
+    repo.commit({"docs/g.md": GUIDE})
+    review = link(team, f"{repo.page}/blob/main/docs/g.md")
+    repo.commit({"docs/g.md": None, "guide.md": GUIDE, "other.md": "# Other\n"})
+    assert (review.sync()["error"], review.paths()) == ("", ["guide.md"])
+    review.revise({"notes.txt": "Notes\n"}, rename={"guide.md": "queue.md"})
+    review.push()
+    assert (review.link()["error"], review.paths()) == ("", ["notes.txt", "queue.md"])
+
+
+def test_what_a_sync_brought_is_not_undone_by_a_restore_or_an_old_copy(team, repo):
+    review = link(team, repo.url)
+    repo.commit({"README.md": README.replace("cache", "store")})
+    review.sync()
+    assert team.writer.post(f"{review}/revisions/1/restore", 409)["code"] == "before_a_sync"
+    assert review.revise(README, status=409, galley_edits="refuse")["code"] == "would_undo_edits"
+
+
+def test_a_file_that_cannot_be_read_any_more_stays_as_it_was(team, repo):
+    review = link(team, repo.url)
+    repo.commit({"README.md": ""})
+    assert (review.sync()["notes"], review.text()) == (["README.md is empty."], README)
+
+
+def test_linking_again_after_a_merge_unpublishes_what_the_branch_dropped(team, repo):
+    team.open({"own.md": GUIDE}).merge()
+    repo.commit({"old.md": GUIDE})
+    link(team, repo.url).merge()
+    repo.commit({"old.md": None})
+    assert link(team, repo.url).changes() == {"README.md": "unchanged", "old.md": "deleted"}

@@ -94,10 +94,10 @@ def test_a_bad_address_holds_up_no_other_and_the_admin_sees_it(team, review, smt
     team.owner.user.save()
     page = team.owner.page("/mailbox")
     assert ("550 No such mailbox" in page, "1 mail is late" in page) == (True, True)
-    late, failed = team.owner.list("/mail/failures")
+    late, failed = team.owner.list("/admin/mail")
     assert (late["will_retry"], failed["will_retry"], failed["address"]) == (True, False, team.reviewer.email)
     smtp.refusals = {}
-    assert team.owner.post("/mail/retry", id=late["id"]) == {"retried": 0}
+    assert team.owner.post("/admin/mail/retry", id=late["id"]) == {"retried": 0}
     team.owner.press("/mailbox/retry", delivery=failed["id"])
     work()
     assert str(Delivery.objects.get(pk=failed["id"]).token) in smtp.to(team.reviewer.email)[0]["Message-ID"]

@@ -4,7 +4,7 @@ import zipfile
 import cmarkgfm
 
 from tests.support.team import PROJECT, README
-from tests.web.routes import image
+from tests.web.routes.core import image
 
 FOLDER = "docs/reviews/0001-explain-tidewatch"
 

@@ -9,13 +9,12 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from tests.support.team import PROJECT, README
-from tests.web import routes
-from tests.web.more_routes import feedback, git, hooks, mail, operations, siblings
-from tests.web.routes import image
+from tests.web.routes import core, feedback, git, integrations, mail, operations, siblings
+from tests.web.routes.core import image
 
-AREAS = (feedback, git, hooks, mail, operations, siblings)
-ROUTES = routes.ROUTES | {route: row for area in AREAS for route, row in area.ROUTES.items()}
-BY_SECRET = routes.BY_SECRET.union(*(area.BY_SECRET for area in AREAS))
+AREAS = (feedback, git, integrations, mail, operations, siblings)
+ROUTES = core.ROUTES | {route: row for area in AREAS for route, row in area.ROUTES.items()}
+BY_SECRET = core.BY_SECRET.union(*(area.BY_SECRET for area in AREAS))
 
 MEMBERS = {"reader", "reviewer", "writer", "owner"}
 USERS = MEMBERS | {"outsider"}

@@ -179,6 +179,8 @@ def parse_permalink(link: Link, text: str) -> tuple[str, str, int, int]:
         raise Invalid("bad_permalink", "That is not the address of a file's page.")
     if (page.remote.host, page.remote.name.lower()) != (own.host, own.name.lower()):
         raise Invalid("bad_permalink", f"That file is not in {own.name}, which this review is linked to.")
-    is_own_branch = link.branch and page.ref.startswith(f"{link.branch}/")
-    ref = link.branch if is_own_branch else page.ref.partition("/")[0]
+    # A branch may have slashes, so the path is the longest ending that the repository has.
+    parts, paths = page.ref.split("/"), set(link.paths) if link.pk else set()
+    refs = ["/".join(parts[:length]) for length in range(1, len(parts))]
+    ref = next((each for each in refs if each == link.branch or page.ref[len(each) + 1 :] in paths), refs[0])
     return ref, page.ref[len(ref) + 1 :], first, last

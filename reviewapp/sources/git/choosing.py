@@ -32,29 +32,37 @@ class Snapshot:
     files: dict[str, Upload]
     position: Position = field(default_factory=lambda: Position("", ""))
     bases: dict[str, Upload] = field(default_factory=dict)  # by their own path
+    strays: dict[str, Upload] = field(
+        default_factory=dict
+    )  # new outside the scope, and perhaps renamed from it
     paths: frozenset[str] = frozenset()
+    earlier_paths: frozenset[str] = frozenset()  # at the last sync
     base_paths: frozenset[str] = frozenset()
     neighbours: dict[str, Upload] = field(default_factory=dict)  # documents whose headings are linked to
     manifests: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
-def snapshot_of(repository: Repository, link: Link, position: Position, edited: Collection[str]) -> Snapshot:
-    """`edited` paths have changes in Galley, so they are read even if they have left the link's scope."""
+def snapshot_of(repository: Repository, link: Link, position: Position, tracked: Collection[str]) -> Snapshot:
+    """`tracked` paths are in the review, so they are read even if they have left the link's scope."""
     tree = repository.tree(position.commit)
     before = repository.tree(position.base) if position.base else {}
     snapshot = Snapshot({}, position, paths=frozenset(tree), base_paths=frozenset(before or tree))
     if link.shows_changes:
         chosen = [path for path in before | tree if is_prose(path) and before.get(path) != tree.get(path)]
     else:
-        chosen = _under(link.path, tree)
+        chosen = _under(link.path, tree, must_exist=not link.commit)
     if len(chosen) > (most := settings.LIMITS.max_revision_files):
         message = (
             f"That has {len(chosen):,} documents, over the limit of {most} a revision. Link to a folder."
         )
         raise TooLarge("too_many_files", message)
-    chosen += [*edited, *sorted(SETTINGS_FILES)]
+    chosen += [*sorted(tracked), *sorted(SETTINGS_FILES)]
     snapshot.files = _take(repository, tree, chosen, snapshot.notes)
+    snapshot.earlier_paths = frozenset(link.paths)
+    if (snapshot.earlier_paths - snapshot.paths).intersection(tracked):
+        new = sorted(filter(is_prose, snapshot.paths - {*snapshot.earlier_paths, *chosen}))
+        snapshot.strays = _take(repository, tree, new[:MOST_NEIGHBOURS], [])
     named = list(_named_in(snapshot.files.values(), tree))
     images = [path for path, _ in named if image_type(path) and path not in snapshot.files]
     snapshot.files |= _take(repository, tree, images, snapshot.notes)
@@ -79,11 +87,11 @@ def is_prose(path: str) -> bool:
     return not name.lower().endswith(".txt") or name.lower().startswith("readme")
 
 
-def _under(path: str, tree: Mapping[str, Entry]) -> list[str]:
+def _under(path: str, tree: Mapping[str, Entry], *, must_exist: bool) -> list[str]:
     if path in tree:
         return [path]
     inside = [each for each in tree if not path or each.startswith(f"{path}/")]
-    if path and not inside:
+    if path and must_exist and not inside:
         raise Invalid("missing_path", f"The repository has no file or folder {path}.")
     return [each for each in inside if is_prose(each)] or [each for each in inside if syntax_of(each)]
 

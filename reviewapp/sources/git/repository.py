@@ -2,7 +2,7 @@
 
 import io
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -115,10 +115,16 @@ class Repository:
         return {path: data[id] for path, id in ids.items() if id in data}
 
     def commit(
-        self, parent: str, files: Mapping[str, bytes | None], message: str, author: Person, committer: Person
+        self,
+        parents: Sequence[str],
+        files: Mapping[str, bytes | None],
+        message: str,
+        author: Person,
+        committer: Person,
     ) -> str:
-        """`parent` with these exact bytes, and without the files that are None."""
-        tree, lines = self.tree(parent), []
+        """The last of `parents` with these exact bytes, and without the files that are None."""
+        parent, lines = parents[-1], []
+        tree = self.tree(parent)
         for path, data in files.items():
             if data is None:
                 lines.append(f"0 {'0' * len(parent)}\t{path}\0")
@@ -133,7 +139,8 @@ class Repository:
         ]
         options = [word for name in names for word in ("-c", name)]
         written = self._text("write-tree", "--missing-ok")
-        return self._text(*options, "commit-tree", written, "-p", parent, given=f"{message}\n".encode())
+        links = [word for each in parents for word in ("-p", each)]
+        return self._text(*options, "commit-tree", written, *links, given=f"{message}\n".encode())
 
     def push(self, commit: str, branch: str) -> None:
         """Never by force."""

@@ -1,4 +1,4 @@
-from tests.web.routes import get, post, under
+from tests.web.routes.core import get, post, under
 
 CHOICE = get("subscriber!") | {"PUT": ("subscriber!", {"pace": "daily"})}
 
@@ -18,7 +18,7 @@ ROUTES = {
         "api/v1/",
         {
             "me/mail": get("user") | {"PATCH": ("user", {"time_zone": "Asia/Tokyo"})},
-            "mail/failures": get("admin"),
+            "admin/mail": get("admin"),
             "mail/retry": post("admin"),
             "projects/<slug:slug>/mail": CHOICE,
             "projects/<slug:slug>/reminders": get("viewer") | {"PUT": ("owner", {"after_days": 2})},

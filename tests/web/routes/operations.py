@@ -1,5 +1,5 @@
 from reviewapp.models import Job
-from tests.web.routes import get, post
+from tests.web.routes.core import get, post
 
 ROUTES = {
     "livez": get("anyone"),

@@ -1,6 +1,6 @@
 from reviewapp.models import Job, Project
 from tests.support.team import PROJECT
-from tests.web.routes import SPAN, get, post, settings_file, under
+from tests.web.routes.core import SPAN, get, post, settings_file, under
 
 RULE = {"kind": "forbid", "name": "simply", "patterns": ["simply"]}
 HOOK = {"url": "https://hooks.example.com/galley"}

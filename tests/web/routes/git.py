@@ -1,6 +1,6 @@
 from reviewapp.models import Review
 from reviewapp.models.git import Credential, Link
-from tests.web.routes import get, post, under
+from tests.web.routes.core import get, post, under
 
 TOKEN = {"address": "https://git.example.com/acme", "secret": "a", "token": "a"}
 

@@ -1,4 +1,4 @@
-from tests.web.routes import get, post, under
+from tests.web.routes.core import get, post, under
 
 WEB, API = "p/<slug:slug>/", "api/v1/projects/<slug:slug>/"
 FILE = {"path": "README.md"}

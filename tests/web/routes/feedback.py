@@ -1,6 +1,6 @@
 from reviewapp.models import Thread
 from reviewapp.models.claims import Claim
-from tests.web.routes import SPAN, get, post, under
+from tests.web.routes.core import SPAN, get, post, under
 
 WEB, API = "p/<slug:slug>/", "api/v1/projects/<slug:slug>/"
 PERMALINK = "https://git.example.com/acme/tide/blob/v1/tide.py#L1"
