@@ -17,7 +17,7 @@ from reviewapp.errors import Conflict, Forbidden, Invalid, Refusal
 from reviewapp.models import Actor, Job, Project
 from reviewapp.models.git import Link, Push
 from reviewapp.queries.documents import sandboxes
-from reviewapp.queries.links import has_synced_since, last_push
+from reviewapp.queries.links import has_synced_since, last_push, unpushed
 from reviewapp.sources import urls
 from reviewapp.sources.git.choosing import Snapshot, snapshot_of
 from reviewapp.sources.git.reading import locate
@@ -60,9 +60,7 @@ def _fetch(link: Link) -> Snapshot | None:
         return Snapshot({link.path: urls.fetch(link.address, encoding, path=link.path)})
     push = last_push(link, link.branch)
     with opened(link.project, link.remote, _progress_of(link)) as repository:
-        has_pushed = push and link.synced_at and push.updated_at >= link.synced_at
-        is_branch = link.commit and link.kind == Link.Kind.BRANCH
-        if is_branch and not (has_pushed or link.error) and repository.refs.get(link.ref) == link.commit:
+        if _is_as_it_was(link, push) and repository.refs.get(link.ref) == link.commit:
             return None
         position = locate(repository, link)
         is_recent = push and push.commit != push.parent and timezone.now() - push.updated_at < FORGE_LAG
@@ -70,6 +68,14 @@ def _fetch(link: Link) -> Snapshot | None:
             raise ConnectionError("The pull request does not show the push yet.")  # so it is tried again
         own = [*link.files.all(), *(link.review.head.files.all() if link.review else ())]
         return snapshot_of(repository, link, position, {file.path for file in own})
+
+
+def _is_as_it_was(link: Link, push: Push | None) -> bool:
+    """Whether nothing but a new commit could give a sync anything to do."""
+    if link.review is None or link.kind != Link.Kind.BRANCH or link.error:
+        return False
+    has_pushed = push and link.synced_at and push.updated_at >= link.synced_at
+    return not has_pushed and all(change.old for change in unpushed(link, link.review.head))
 
 
 def _progress_of(link: Link) -> Callable[[str], None]:

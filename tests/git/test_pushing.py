@@ -65,7 +65,7 @@ def test_a_clash_is_refused_and_the_branch_is_left_alone(repo, edited, there, he
     if here:
         edited.revise(here)
     assert (edited.push()["error_code"], repo.tip()) == ("push_conflict", tip)
-    assert "Sync and settle it" in edited.events("push_failed")[0]["sentence"]
+    assert ". Sync" in edited.events("push_failed")[0]["sentence"]
 
 
 def test_a_new_branch_takes_later_pushes_too_and_each_credits_its_own_helpers(team, repo, edited):

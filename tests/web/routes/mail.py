@@ -19,7 +19,7 @@ ROUTES = {
         {
             "me/mail": get("user") | {"PATCH": ("user", {"time_zone": "Asia/Tokyo"})},
             "admin/mail": get("admin"),
-            "mail/retry": post("admin"),
+            "admin/mail/retry": post("admin"),
             "projects/<slug:slug>/mail": CHOICE,
             "projects/<slug:slug>/reminders": get("viewer") | {"PUT": ("owner", {"after_days": 2})},
             "projects/<slug:slug>/reviews/<int:number>/mail": CHOICE,
