@@ -22,7 +22,12 @@ AS_WRITTEN = {
     *("evidence", "claim", "look", "linktree", "replacement", "comment.suggestion"),
     *("comment.suggestion_diff", "commentversion.suggestion", "project.check_settings"),
 }
-WRITTEN_BY_GALLEY = {"botmessage", "delivery", "link"}
+# These say where something is. A name in one belongs to a repository, a branch or a folder.
+PLACES = {
+    *("link.address", "link.remote", "link.ref", "link.path", "link.branch", "link.fork", "push.branch"),
+    *("revision.source_url", "project.tracker_links"),
+}
+WRITTEN_BY_GALLEY = {"botmessage", "delivery", "link.error", "link.reported_status", "link.reported_summary"}
 
 
 def erase(user: User, *, by: Actor) -> None:
@@ -80,7 +85,7 @@ def _rewrite_everything(traces: Traces) -> set[Review]:
 
 
 def _rewritten(old: Any, field: "models.Field[Any, Any]", traces: Traces) -> Any:
-    names_too = field.model._meta.model_name in WRITTEN_BY_GALLEY
+    names_too = _is_among(field, WRITTEN_BY_GALLEY)
     if isinstance(field, models.JSONField):
         return traces.from_json(old, names_too=names_too)
     if field.name == "payload":  # a webhook's JSON, kept as the text that is signed
@@ -93,11 +98,13 @@ def _text_fields() -> Iterator[tuple[type[models.Model], "models.Field[Any, Any]
     for model in apps.get_app_config("reviewapp").get_models():
         for field in model._meta.concrete_fields:
             is_prose = isinstance(field, models.TextField | models.JSONField) or field.name == "title"
-            if (
-                is_prose
-                and not {model._meta.model_name, f"{model._meta.model_name}.{field.name}"} & AS_WRITTEN
-            ):
+            if is_prose and not _is_among(field, AS_WRITTEN | PLACES):
                 yield model, field
+
+
+def _is_among(field: "models.Field[Any, Any]", names: set[str]) -> bool:
+    model = field.model._meta.model_name
+    return model in names or f"{model}.{field.name}" in names
 
 
 def _rows_that_may_tell(model: type[models.Model], name: str, traces: Traces) -> Iterator[models.Model]:

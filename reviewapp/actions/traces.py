@@ -7,6 +7,7 @@ from reviewapp.actions.users import ERASED_DOMAIN
 from reviewapp.models import User
 
 NAME = "Former user"
+PLACE_KEYS = {"path", "paths", "old_path", "branch", "ref", "remote", "url"}
 
 
 class Traces:
@@ -27,7 +28,7 @@ class Traces:
             (re.compile(rf"(?i)(?<![\w.+-]){address}(?![\w-]|\.\w)"), self.new_address),
             (re.compile(rf"(?i)(?<![\w.])@{handle}(?![\w-])"), f"@{self.new_handle}"),
         ]
-        self.in_a_sentence = re.compile(rf"(?<!\w){name}(?!\w)")
+        self.in_a_sentence = re.compile(rf"(?<![\w/]){name}(?![\w/]|\.\w)")  # and not in a path
 
     def from_text(self, text: str, *, names_too: bool) -> str:
         for pattern, replacement in self.anywhere:
@@ -43,6 +44,8 @@ class Traces:
                 return [
                     self.from_json(each, key, names_too=names_too) for each in value if each not in addresses
                 ]
+            case str() if key in PLACE_KEYS:
+                return value
             case str() if key == "handle" and value == self.handle:
                 return self.new_handle
             case str() if key in ("name", "names"):

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from reviewapp.actions.accounts import bot
 from reviewapp.actions.members import raise_to
+from reviewapp.actions.merging import cancel_queued_merge
 from reviewapp.errors import Conflict, NotFound
-from reviewapp.models import Actor, Delivery, GuestLink, Invitation, Project, Role, User
+from reviewapp.models import Actor, Delivery, GuestLink, Invitation, Project, Review, Role, User
 
 logger = logging.getLogger(__name__)
 
@@ -70,3 +71,5 @@ def shut_out(user: User, admin: Actor) -> None:
         others = project.memberships.filter(actor__user__is_active=True).exclude(actor=user.actor)
         if others.exists() and not others.filter(role=Role.OWNER).exists():
             raise_to(project, admin, Role.OWNER, by=admin)  # or nobody could manage it
+    for review in Review.objects.filter(merge_queued_by=user.actor).order_by("pk"):
+        cancel_queued_merge(review, "whoever asked for it was deactivated", by=bot())

@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reviewapp.actions import notifications, reminders
+from reviewapp.api.admin import AdminCall
 from reviewapp.api.base import Call, ProjectCall, ReviewCall
 from reviewapp.api.fields import Input, Number, Text
 from reviewapp.api.schema import documented
-from reviewapp.errors import Forbidden
 from reviewapp.models import Delivery
 from reviewapp.models.mail import MailSettings
 from reviewapp.models.reviews import Pace
@@ -107,19 +107,14 @@ class Reminders(ProjectCall):
         return self.get(request)
 
 
-class Failures(Call):
+class Failures(AdminCall):
     @documented("List mail that could not be delivered", lists=MailFailureShape)
     def get(self, request: Request) -> Response:
-        """For an admin."""
-        failures = notifications.troubled_deliveries(self.actor)
-        if self.token.project:
-            raise Forbidden("token_scope", f"This token is only for the project {self.token.project.slug}.")
-        return self.page(failures, MailFailureShape)
+        return self.page(notifications.troubled_deliveries(self.actor), MailFailureShape)
 
 
-class Retry(Call):
+class Retry(AdminCall):
     @documented("Send failed mail again", takes=MailRetry, gives=MailRetriedShape)
     def post(self, request: Request) -> Response:
-        """For an admin."""
         only = self.body(MailRetry)["id"]
         return Response({"retried": notifications.retry_failed(by=self.actor, only=only)})

@@ -1,4 +1,4 @@
-"""The file: a zip of a manifest, the secret key, and each table as one JSON array a line."""
+"""The file: a zip of a manifest, the secret keys, and each table as one JSON array a line."""
 
 import base64
 import hashlib
@@ -17,7 +17,7 @@ from django.utils.crypto import salted_hmac
 from reviewapp.errors import Invalid
 
 FORMAT = 1
-MANIFEST, SECRET_KEY = "manifest.json", "secret_key"
+MANIFEST, SECRET_KEY, OLD_SECRET_KEYS = "manifest.json", "secret_key", "old_secret_keys"
 BLOBS = "reviewapp.blob"
 
 
@@ -33,6 +33,7 @@ class Manifest(msgspec.Struct):
     migrations: list[tuple[str, str]]  # the schema that the rows fit
     key_fingerprint: str
     tables: dict[str, Table]  # by model, such as "reviewapp.review"
+    old_key_fingerprints: list[str] = []  # what was sealed before a rotation needs these keys
 
 
 class Damaged(Invalid):

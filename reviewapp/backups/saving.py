@@ -19,7 +19,7 @@ from reviewapp.errors import Conflict
 
 
 def save(path: Path, *, with_key: bool = True) -> archive.Manifest:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """The file appears only once it has been read back whole, and only its owner can read it."""
     with tempfile.TemporaryDirectory(prefix=".galley-backup-", dir=path.parent) as folder:
         draft = Path(folder, "draft")
         draft.touch(0o600)
@@ -28,9 +28,12 @@ def save(path: Path, *, with_key: bool = True) -> archive.Manifest:
                 manifest = _write(zipped)
                 if with_key:
                     zipped.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
+                if with_key and settings.SECRET_KEY_FALLBACKS:
+                    zipped.writestr(archive.OLD_SECRET_KEYS, ",".join(settings.SECRET_KEY_FALLBACKS))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        with archive.verified(draft):
+            draft.replace(path)
     return manifest
 
 
@@ -58,6 +61,7 @@ def _write(zipped: zipfile.ZipFile) -> archive.Manifest:
         made_at=made_at,
         migrations=migrations,
         key_fingerprint=archive.fingerprint_of(settings.SECRET_KEY),
+        old_key_fingerprints=list(map(archive.fingerprint_of, settings.SECRET_KEY_FALLBACKS)),
         tables={
             label: _write_table(zipped, label, model) for label, model in schema.models_at(migrations).items()
         },

@@ -21,21 +21,37 @@ def command(file: Path) -> None:
 
     with clear_errors(), verified(file) as backup, schema_lock():
         restore(backup)
-        advice = _take_over_key(backup, file)
+        advice, old_advice = _take_over_key(backup, file), _ask_for_old_keys(backup, file)
     migrate()
     rows = sum(table.rows for table in backup.manifest.tables.values())
     click.echo(f"Restored {rows:,} rows, as they were at {backup.manifest.made_at:%Y-%m-%d %H:%M} UTC.")
     if advice:
         click.echo(f"Stored credentials and signed links need the backup's secret key. {advice}", err=True)
+    if old_advice:
+        click.echo(f"Credentials from before a change of key need the old keys. {old_advice}", err=True)
+
+
+def _has_key(fingerprint: str) -> bool:
+    from reviewapp.backups.archive import fingerprint_of
+
+    return fingerprint in map(fingerprint_of, [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS])
+
+
+def _ask_for_old_keys(backup: "Backup", file: Path) -> str:
+    from reviewapp.backups.archive import OLD_SECRET_KEYS
+
+    if all(map(_has_key, backup.manifest.old_key_fingerprints)):
+        return ""
+    if backup.secret_key is None:
+        return "They were left out of the backup. Set GALLEY_OLD_SECRET_KEYS to them."
+    return f"Set GALLEY_OLD_SECRET_KEYS to what `unzip -p {file} {OLD_SECRET_KEYS}` prints."
 
 
 def _take_over_key(backup: "Backup", file: Path) -> str:
     """What is left for the operator to do."""
-    from reviewapp.backups.archive import SECRET_KEY, fingerprint_of
+    from reviewapp.backups.archive import SECRET_KEY
 
-    if backup.manifest.key_fingerprint in map(
-        fingerprint_of, [settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS]
-    ):
+    if _has_key(backup.manifest.key_fingerprint):
         return ""
     if backup.secret_key is None:
         return "It was left out of the backup. Set GALLEY_SECRET_KEY to it."

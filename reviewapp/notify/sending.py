@@ -49,4 +49,5 @@ def _is_permanent(error: Exception) -> bool:
         return error.smtp_code >= 500
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return all(code >= 500 and code != 530 for code, _ in error.recipients.values())  # 530: log in first
-    return isinstance(error, ValueError)  # an address that cannot be written in SMTP
+    # What is left is an address that cannot be written in SMTP. A bad certificate is both kinds of error.
+    return not isinstance(error, OSError)

@@ -1,5 +1,6 @@
 """Signing in through an OpenID Connect provider."""
 
+import hashlib
 import logging
 from typing import Any
 
@@ -43,6 +44,12 @@ class ProviderSession(requests.Session):
 class SignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def get_requests_session(self) -> requests.Session:
         return ProviderSession()
+
+    def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> Any:
+        """The last hook before the look-up. A subject is unique only at its own issuer."""
+        identity = f"{settings.OIDC_URL} {sociallogin.account.uid}"
+        sociallogin.account.uid = hashlib.sha256(identity.encode()).hexdigest()
+        return super().populate_user(request, sociallogin, data)
 
     @transaction.atomic
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:

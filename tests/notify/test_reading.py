@@ -71,6 +71,9 @@ def test_a_trimmed_quote_is_enough(text, expected):
         "```suggestion\n> A quote\n--\napprove\n    indented\n```",
         "There is a great deal left to do in this draft, so for now I cannot\napprove.",
         "Ask her.\n\nBo Chen\nwas it you who wrote this?",
+        "Looks good.\n\nThanks,\nBo\n\nOh, and the port is 8080, not 80.\nDo not merge before that.",
+        "Looks good.\n\nThanks,\nBo\nport should be 8080",
+        "Looks good.\n\nBo Chen\n\n端口是8080。",
     ],
 )
 def test_what_only_looks_like_a_signature_a_quote_or_a_command_stays(text):
@@ -82,6 +85,7 @@ def test_what_only_looks_like_a_signature_a_quote_or_a_command_stays(text):
     [
         "Best regards,\nBo",
         "Bo Chen\nEditor | Example Ltd",
+        "Thanks,\nBo Chen\nHead of Docs\nExample, Inc.",
         "Get Outlook for iOS<https://example.com/app>",
         "iPhoneから送信",
     ],

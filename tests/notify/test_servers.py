@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from reviewapp.cli import mail as cli
 from reviewapp.mail_servers import MailServer, Security
-from reviewapp.models import Comment, Job
+from reviewapp.models import Comment, Delivery, Job
 from reviewapp.notify.diagnosis import receiving_problem
 from reviewapp.worker.mail import owe_what_is_due
 from tests.notify.programs import reply_to
@@ -183,3 +183,16 @@ def test_a_mail_server_keeps_a_reply_while_the_settings_are_wrong():
     }
     done = subprocess.run([GALLEY, "mail", "receive"], env=environment, input=b"", capture_output=True)
     assert (done.returncode, b"GALLEY_IMAP_URL must be" in done.stderr) == (75, True)
+
+
+def test_mail_waits_for_a_certificate_to_be_mended(team, review, smtp, try_smtp, certificate, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    try_smtp("smtps://me:p%40ss@", "tls")
+    team.writer.post(f"{review}/reviewers", email=team.reviewer.email)
+    work()
+    delivery = Delivery.objects.get(address=team.reviewer.email)
+    assert (delivery.state, "certificate" in delivery.error) == ("owed", True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate.path))
+    Job.objects.update(due_at=timezone.now())
+    work()
+    assert Delivery.objects.get(pk=delivery.pk).state == "sent"

@@ -8,9 +8,12 @@ from django.test import Client
 from django.utils import timezone
 
 from reviewapp.actions.accounts import rename
+from reviewapp.actions.merging import queue_merge
 from reviewapp.actions.tokens import issue_token
-from reviewapp.models import Job, Project
+from reviewapp.models import Job, Project, Review
 from reviewapp.worker import patrol, runner
+from tests.support.git_server import GitServer
+from tests.support.linking import link
 from tests.support.team import PROJECT, README, Person, work
 
 
@@ -72,17 +75,26 @@ def test_a_token_for_one_project_cannot_administer(team, admin):
 
 
 def test_deactivating_ends_sessions_tokens_links_and_mail_for_good(team, admin, review, smtp):
-    link = team.writer.post(f"{review}/guest-links", 201)["url"]
+    guest_link = team.writer.post(f"{review}/guest-links", 201)["url"]
     sent = len(smtp.to(team.writer.email))
     review.comment("long", "Before, @writer")
     admin.press("/admin/users/writer/active")
     team.reviewer.post(f"{review}/threads", body="After, @writer")
     work()
     assert len(smtp.to(team.writer.email)) == sent
-    assert Client().get(link).status_code == 410
+    assert Client().get(guest_link).status_code == 410
     admin.patch("/admin/users/writer", active=True)
     team.writer.get("/me", 401)
     assert team.writer.browser.get("/profile").status_code == 302
+
+
+def test_deactivating_cancels_a_queued_merge(team, admin, review):
+    queue_merge(Review.objects.get(), by=team.writer.actor)
+    admin.patch("/admin/users/writer", active=False)
+    review.approve(team.reviewer)
+    work()
+    now = team.owner.get(review)
+    assert (now["state"] == "merged", now["merge_queued_by"]) == (False, None)
 
 
 def test_a_shared_project_is_never_left_without_an_owner(team, admin):
@@ -137,3 +149,19 @@ def test_erasing_spares_documents_everyday_words_and_similar_addresses(team, adm
     admin.post("/admin/users/reader/erase", 204)
     assert (review.text(), review.thread(thread)["comments"][0]["body"]) == (text, said)
     assert review.thread(thread)["quote"] == text.strip()
+
+
+def test_erasing_spares_a_repository_a_branch_and_a_folder_of_the_same_name(
+    team, admin, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("GALLEY_ALLOWED_NETWORKS", "127.0.0.1")
+    namesakes = [Person(name) for name in ("acme", "main", "guide")]
+    with GitServer(tmp_path) as server:
+        repo = server.repo({"guide/README.md": README})
+        review = link(team, f"{repo.page}/tree/main/guide")
+        before = review.link()
+        for person in namesakes:
+            admin.post(f"/admin/users/{person.actor.handle}/erase", 204)
+        assert review.link() == before
+        repo.commit({"guide/new.md": "# New\n"})
+        assert (review.sync()["state"], review.paths()) == ("synced", ["guide/README.md", "guide/new.md"])

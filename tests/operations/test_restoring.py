@@ -7,15 +7,17 @@ from pathlib import Path
 
 import pytest
 from allauth.socialaccount.models import SocialApp
+from click.testing import CliRunner
 from django.core.management import call_command
 
 from reviewapp.backups.archive import verified
 from reviewapp.backups.restoring import restore
 from reviewapp.backups.saving import save
+from reviewapp.cli import restore as cli
 from reviewapp.errors import Refusal
 from reviewapp.models import Blob, User
 from reviewapp.models.git import Credential
-from reviewapp.sealing import unseal
+from reviewapp.sealing import seal, unseal
 
 BACKUP = max((Path(__file__).parents[1] / "serve" / "backups").glob("*.zip"))
 
@@ -97,3 +99,25 @@ def test_a_cut_or_a_changed_byte_is_refused_or_changes_nothing_that_is_read(tmp_
             except Refusal:
                 refused += 1
     assert refused > 40
+
+
+def test_a_backup_that_cannot_be_read_back_leaves_the_earlier_one(transactional_db, tmp_path):
+    save(tmp_path / "daily.zip")
+    earlier = (tmp_path / "daily.zip").read_bytes()
+    Blob.objects.create(sha256="0" * 64, data=b"damaged")
+    with pytest.raises(Refusal, match="not match its hash"):
+        save(tmp_path / "daily.zip")
+    assert (tmp_path / "daily.zip").read_bytes() == earlier
+
+
+def test_old_keys_go_with_a_backup_and_a_restore_asks_for_them(transactional_db, tmp_path, settings):
+    sealed = seal("a token")
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "rotated", [settings.SECRET_KEY]
+    save(tmp_path / "keys.zip")
+    save(tmp_path / "bare.zip", with_key=False)
+    settings.SECRET_KEY_FALLBACKS = []
+    result = CliRunner().invoke(cli.command, [str(tmp_path / "keys.zip")], catch_exceptions=False)
+    assert f"GALLEY_OLD_SECRET_KEYS to what `unzip -p {tmp_path}/keys.zip old_secret_keys`" in result.output
+    settings.SECRET_KEY_FALLBACKS = parts_of(tmp_path / "keys.zip")["old_secret_keys"].decode().split(",")
+    assert unseal(sealed) == "a token"
+    assert "old_secret_keys" not in parts_of(tmp_path / "bare.zip")

@@ -54,6 +54,12 @@ def test_a_verified_address_finds_its_account_and_then_the_subject_does(team, si
     assert sign_on(team.owner.email).context["user"] == team.writer.user
 
 
+def test_the_same_subject_at_another_issuer_is_another_person(team, sign_on, settings, options):
+    assert sign_on(team.owner.email, "7").context["user"] == team.owner.user
+    settings.OIDC_URL = options["server_url"] = settings.OIDC_URL.replace("127.0.0.1", "localhost")
+    assert sign_on(team.reader.email, "7").context["user"] == team.reader.user
+
+
 @pytest.mark.parametrize("verified", [False, None, "false"])
 def test_an_address_that_the_provider_does_not_vouch_for_opens_nothing(team, sign_on, verified):
     page = sign_on(team.owner.email, email_verified=verified)

@@ -29,6 +29,7 @@ SENT = re.compile(
 PRODUCT = re.compile(r"iphone|ipad|android|galaxy|outlook|gmail|mail for|thunderbird|proton", re.IGNORECASE)
 LINK = re.compile(r"<\S+>|\(http\S+\)")
 SAYS_MORE = re.compile(r"[?？]$|^(?:@\w|!build|P\.?S\b|(?:approve|resolve)\W?$)", re.IGNORECASE)
+SENTENCE_END = re.compile(r"(?<!\bInc)(?<!\bLtd)(?<!\bCo)(?<!\bCorp)(?<!\.\w)[.!。！]$")
 
 
 def unsigned(lines: Sequence[str], sender_name: str) -> list[str]:
@@ -73,8 +74,10 @@ def _is_advert(line: str) -> bool:
 
 
 def _is_signature(tail: Sequence[str], sender_name: str, *, stands_apart: bool) -> bool:
-    """A closing and a name, or the sender's whole name, and then only short lines."""
+    """A closing and a name, or the sender's whole name, and then only short lines that are not prose."""
     if any(len(LINK.sub("", line[:1000])) > LONGEST_LINE or SAYS_MORE.search(line) for line in tail):
+        return False
+    if any(map(_is_prose, tail[2 if CLOSING.fullmatch(tail[0]) else 1 :])):
         return False
     names = set(re.findall(r"\w+", sender_name.casefold()))
     if CLOSING.fullmatch(tail[0]) and len(tail) > 1:
@@ -83,3 +86,9 @@ def _is_signature(tail: Sequence[str], sender_name: str, *, stands_apart: bool) 
             bool(names.intersection(signed)) or (len(tail) == 2 and tail[1].istitle())
         )
     return stands_apart and bool(names) and set(re.findall(r"\w+", tail[0].casefold())) == names
+
+
+def _is_prose(line: str) -> bool:
+    """A title, a firm or a street has no full stop, and few words in lower case."""
+    words = (word.strip(",;") for word in line.split())
+    return bool(SENTENCE_END.search(line)) or sum(word.isalpha() and word.islower() for word in words) > 1
