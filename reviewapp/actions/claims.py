@@ -9,27 +9,24 @@ from reviewapp.actions.accounts import bot
 from reviewapp.actions.comments import card_changed, publish
 from reviewapp.actions.events import Kind, record, refuse_ended, refuse_locked, take_part, touch, writing
 from reviewapp.actions.threads import Target, start_thread
-from reviewapp.errors import Conflict, Invalid
+from reviewapp.errors import Conflict, Forbidden, Invalid
 from reviewapp.models import Actor, Job, Review, Thread
 from reviewapp.models.claims import MOST_LINES, Claim, Evidence
-from reviewapp.queries.claims import claims_of, repository_of
+from reviewapp.queries.claims import NEED, NEED_ELSEWHERE, claims_of, repository_of
 from reviewapp.sources.git.addresses import COMMIT, parse_permalink
-from rules.feedback import folded
-
-# Evidence shows a file of the repository to all who can read the review. So no guest may choose it.
-NEED = Level.REVIEWER
+from rules.feedback import folded, is_mended
 
 
 def ask_for_evidence(review: Review, permalink: str, *, by: Actor) -> Evidence:
     """The worker reads the lines. Only members see them, until a claim is tied to them."""
     rates.spend("permalinks", by.pk, settings.LIMITS.uploads_per_minute)
-    with writing(review, by, NEED):
-        return _evidence(review, permalink)
+    with writing(review, by, NEED) as level:
+        return _evidence(review, permalink, level)
 
 
 def tie(review: Review, target: Target, permalink: str, note: str = "", *, by: Actor) -> Claim:
-    with writing(review, by, NEED):
-        evidence = _evidence(review, permalink)
+    with writing(review, by, NEED) as level:
+        evidence = _evidence(review, permalink, level)
         if target.start is None or target.start == target.end:
             raise Invalid("bad_span", "Select the words that the evidence is for.")
         # Sent without a word to anyone: a claim that holds asks for no answer.
@@ -74,14 +71,17 @@ def hold_against(review: Review, claim: Claim, found: Evidence, commit: str) -> 
     words, was = _words_now(review, claim.thread), claim.changed
     shown = (claim.evidence, claim.changed, claim.is_behind)
     claim.commit, claim.is_behind, claim.changed = commit, False, None
+    was_flagged = was is not None and was.says_the_same_as(found)
     if not words:
         claim.commit = ""  # if they come back, they are compared again
-    elif words != claim.words or found.says_the_same_as(claim.evidence):
+    elif found.says_the_same_as(claim.evidence) or is_mended(
+        (claim.words, words), (claim.evidence.text, found.text), was_flagged=was_flagged
+    ):
         claim.words, claim.evidence = words, found
     else:
-        claim.changed = found
+        claim.words, claim.changed = words, found
     claim.save()
-    if claim.changed and not (was and was.says_the_same_as(found)):
+    if claim.changed and not was_flagged:
         _set_resolver(claim.thread, None)
         review.owes_response = True
         _record(review, Kind.CLAIM_FLAGGED, claim, bot())
@@ -93,13 +93,18 @@ def hold_against(review: Review, claim: Claim, found: Evidence, commit: str) -> 
         touch(review)
 
 
-def _evidence(review: Review, permalink: str) -> Evidence:
+def _evidence(review: Review, permalink: str, level: Level) -> Evidence:
     refuse_ended(review)
     link = repository_of(review)
     ref, path, first, last = parse_permalink(link, cleaning.name(permalink, "permalink", 2000))
     if last - first >= MOST_LINES:
         raise Invalid("too_many_lines", f"Evidence can have at most {MOST_LINES} lines.")
     commit = link.commit if ref == link.branch or (len(ref) >= 7 and link.commit.startswith(ref)) else ref
+    if commit != link.commit and level < NEED_ELSEWHERE:
+        message = (
+            f"Only a writer can read another commit than this review’s. Write {path[:200]}#L{first}-L{last}."
+        )
+        raise Forbidden("other_commit", message)
     if commit == link.commit and path not in link.paths:
         raise Invalid("missing_file", f"The repository has no file “{path[:200]}”.")
     place = {"commit": cleaning.name(commit, "ref", 255), "path": cleaning.name(path, "path", 500)}

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+
 from reviewapp.access import Level
 from reviewapp.actions.check_settings import change_config
 from reviewapp.actions.events import Kind, locked, permit, record, writing_project
-from reviewapp.models import Actor, Project, Review, Thread
+from reviewapp.models import Actor, Comment, Project, Review, Thread
 from reviewapp.models.feedback import Replacement
 from reviewapp.queries.rule_making import chosen_swap, rule_for, swap_of
 from rules.config import Config
@@ -36,7 +38,7 @@ def decline_offer(project: Project, offer: Replacement, *, by: Actor) -> None:
 
 def count_replacements(project: Project, applied: Iterable[tuple[Thread, str]]) -> None:
     """As part of applying. Rows are locked in the order of their keys, so two reviews cannot deadlock."""
-    swaps = [(swap_of(thread, text), thread) for thread, text in applied]
+    swaps = [(swap_of(thread, text), thread) for thread, text in _new_cases(list(applied))]
     for swap, thread in sorted(swaps, key=lambda each: each[0].key):
         if not swap.key:
             continue
@@ -47,3 +49,14 @@ def count_replacements(project: Project, applied: Iterable[tuple[Thread, str]]) 
             row.old, row.new = common.old, common.new
         row.times, row.thread = row.times + 1, thread
         row.save()
+
+
+def _new_cases(applied: list[tuple[Thread, str]]) -> list[tuple[Thread, str]]:
+    """A thread and its copies are one case, however far apart they are applied."""
+    cases = {thread.origin_id or thread.pk: (thread, text) for thread, text in applied}
+    kin = Comment.objects.filter(Q(thread__in=cases) | Q(thread__origin__in=cases), applied_in__isnull=False)
+    earlier = kin.exclude(thread__in=[thread for thread, _ in applied]).values_list(
+        "thread__origin", "thread"
+    )
+    counted = {origin or thread for origin, thread in earlier}
+    return [case for first, case in cases.items() if first not in counted]

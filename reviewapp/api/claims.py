@@ -6,7 +6,7 @@ from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reviewapp.access import one, require
+from reviewapp.access import one
 from reviewapp.actions import claims
 from reviewapp.actions.threads import Target
 from reviewapp.api import shapes
@@ -14,7 +14,7 @@ from reviewapp.api.base import ReviewCall
 from reviewapp.api.fields import Input, Number, Text
 from reviewapp.api.schema import documented
 from reviewapp.models.claims import Claim, Evidence
-from reviewapp.queries.claims import claims_of
+from reviewapp.queries.claims import claims_of, evidence_for
 
 
 class Permalink(Input):
@@ -69,8 +69,7 @@ class AllEvidence(ReviewCall):
 class OneEvidence(ReviewCall):
     @documented("Get a permalink's lines", gives=EvidenceShape)
     def get(self, request: Request, id: int, **route: Any) -> Response:
-        require(self.actor, claims.NEED, self.review.project, self.review)
-        return Response(EvidenceShape(one(self.review.evidence.all(), "evidence", pk=id)).data)
+        return Response(EvidenceShape(evidence_for(self.review, id, self.actor)).data)
 
 
 class Claims(ReviewCall):

@@ -2,10 +2,22 @@
 
 from django.db.models import QuerySet
 
+from reviewapp.access import Level, one, require
 from reviewapp.errors import Conflict
-from reviewapp.models import Review
-from reviewapp.models.claims import Claim
+from reviewapp.models import Actor, Review
+from reviewapp.models.claims import Claim, Evidence
 from reviewapp.models.git import Link
+
+# Evidence shows a file of the repository to all who can read the review. So no guest may choose it.
+NEED = Level.REVIEWER
+NEED_ELSEWHERE = Level.WRITER  # at any commit but the link's own: the project's credentials are for writers
+
+
+def evidence_for(review: Review, id: int, actor: Actor) -> Evidence:
+    rows = review.evidence.all()
+    if require(actor, NEED, review.project, review) < NEED_ELSEWHERE:
+        rows = rows.filter(commit__in=Link.objects.filter(review=review).values("commit"))
+    return one(rows, "evidence", pk=id)
 
 
 def claims_of(review: Review) -> QuerySet[Claim]:

@@ -50,10 +50,10 @@ class Feedback:
 
     @property
     def is_passed_over(self) -> bool:
-        """Somebody else resolved it, and neither changed its text nor said why."""
+        """Somebody else resolved it, and neither changed its sentence nor said why."""
         author, resolver = self.thread.author_id, self.thread.resolved_by_id
         has_reply = any(comment.author_id != author for comment in self.comments)
-        return self.outcome.verdict == "untouched" and resolver not in (None, author) and not has_reply
+        return self.outcome.is_sentence_untouched and resolver not in (None, author) and not has_reply
 
 
 def states_of(review: Review, actor: Actor | None, pins: Sequence[Pin]) -> dict[int, State]:

@@ -17,7 +17,7 @@ from rules.context import Context
 from rules.custom import CustomRule
 from rules.custom.swaps import LONGEST, Swap
 from rules.engine import try_rule
-from rules.feedback import Passage, dictated
+from rules.feedback import Passage, asked_for, objected_to
 from rules.text import Lines
 
 OFFERED_AT = 3
@@ -60,8 +60,10 @@ def proposed_swap(thread: Thread) -> Swap:
     if suggestion := live_suggestion(comments):
         return swap_of(thread, suggestion.suggestion or "")
     passage = Passage(thread.before, thread.words, thread.after)
-    wordings = [wording for comment in comments for wording in dictated(comment.body, passage)]
-    return swap_of(thread, wordings[0] if wordings else "")
+    body = next((each.body for each in comments if asked_for(each.body, passage)), None)
+    body = body or "".join(each.body for each in comments[:1])
+    part, wording = objected_to(body, passage), next(iter(asked_for(body, passage)), "")
+    return swap_of(thread, wording) if part == passage else Swap.of(part, wording)
 
 
 def chosen_swap(thread: Thread, old: str | None, new: str | None) -> Swap:

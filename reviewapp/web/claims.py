@@ -2,11 +2,11 @@
 
 from django.http import HttpResponse
 
-from reviewapp.access import one, require
+from reviewapp.access import one
 from reviewapp.actions import claims
 from reviewapp.actions.threads import Target
-from reviewapp.errors import Invalid
-from reviewapp.queries.claims import claims_of
+from reviewapp.errors import Forbidden, Invalid
+from reviewapp.queries.claims import claims_of, evidence_for
 from reviewapp.web.visits import ReviewVisit, action, page
 
 PREVIEW = "review/claims/preview.html"
@@ -17,15 +17,16 @@ def preview(visit: ReviewVisit) -> HttpResponse:
     """It is asked for while someone types, so an objection takes the place of the last preview."""
     try:
         evidence = claims.ask_for_evidence(visit.review, visit.text("permalink"), by=visit.by)
-    except Invalid as refusal:
+    except (Invalid, Forbidden) as refusal:
+        if isinstance(refusal, Forbidden) and refusal.code != "other_commit":
+            raise
         return visit.render(PREVIEW, objection=refusal.message)
     return visit.render(PREVIEW, evidence=evidence)
 
 
 @page
 def evidence(visit: ReviewVisit, id: int) -> HttpResponse:
-    require(visit.by, claims.NEED, visit.project, visit.review)
-    return visit.render(PREVIEW, evidence=one(visit.review.evidence.all(), "evidence", pk=id))
+    return visit.render(PREVIEW, evidence=evidence_for(visit.review, id, visit.by))
 
 
 @action

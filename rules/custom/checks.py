@@ -19,6 +19,7 @@ MAX_MATCHES = 500
 
 _GROUP = re.compile(r"\$(\d)|\\([|$])")  # or a mark that is meant as itself
 _CHOICE = re.compile(r"(?<!\\)\|")
+_REST_OF_A_NAME = re.compile(r"[a-z0-9-]{0,60}\.[a-z]{2}")  # of a host or a file, such as github.com
 
 
 def as_rule(custom: CustomRule) -> Rule:
@@ -47,6 +48,8 @@ def _phrases(rule: Forbid | Substitute, context: Context) -> Iterator[Hit]:
     )
     for passage, start, end in islice(matches, MAX_MATCHES):
         found = passage.text[start:end]
+        if rule.whole_words and _REST_OF_A_NAME.match(passage.text, end):
+            continue
         if exceptions and exceptions.which(found):
             continue
         choices = _replacements(rule, phrases, found) if isinstance(rule, Substitute) else []

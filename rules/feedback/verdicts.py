@@ -6,7 +6,8 @@ from typing import Literal
 
 from rules.anchors import Placement, carry
 from rules.diff.pieces import Piece, changed_spans, words
-from rules.feedback.dictation import bare, dictated, occurrences, unmarked
+from rules.feedback.addresses import address_at
+from rules.feedback.dictation import asked_for, bare, dictated, occurrences, unmarked
 from rules.feedback.passages import Passage, Source, folded
 from rules.text import Span, with_lf
 
@@ -30,6 +31,11 @@ class Outcome:
     now: Passage | None = None  # its words are empty if only its sentence is left
     wanted: str | None = None  # suggested or dictated
     diff: tuple[Piece, ...] = ()  # of the words
+
+    @property
+    def is_sentence_untouched(self) -> bool:
+        then, now = (passage.text.strip() if passage else "" for passage in (self.then, self.now))
+        return self.verdict == "untouched" and then == now
 
 
 def judge(old: str, new: str, remarks: Sequence[Remark]) -> list[Outcome]:
@@ -63,6 +69,8 @@ def _outcome(old: Source, new: Source, remark: Remark, place: Span | None) -> Ou
         verdict = "applied"
     elif now is None or (remark.now is None and not now.words.strip()):
         verdict = "removed"
+    elif place and address_at(old.text, remark.span) != address_at(new.text, place):
+        verdict = "changed"
     else:
         verdict = "untouched" if then.words.strip() == now.words.strip() else "changed"
     return Outcome(verdict, then, now, wanted, tuple(words(then.words, now.words if now else "")))
@@ -78,7 +86,8 @@ def _request(
     for wording in wordings:
         if _has_dictation(old, new, remark, place, wording):
             return wording, True
-    return (wordings[-1] if wordings else None), False
+    asked = [wording for comment in remark.comments for wording in asked_for(comment, then)]
+    return (asked[-1] if asked else None), False
 
 
 def _has_suggestion(old: Source, new: Source, remark: Remark, place: Span | None, suggestion: str) -> bool:

@@ -59,6 +59,13 @@ def test_resolving_in_silence_is_called_out(team, review, feedback):
     assert [item["passed_over"] for item in feedback()] == [True, False, False, False]
 
 
+def test_a_change_beside_the_words_is_not_called_out(team, review, feedback):
+    thread = review.comment("seconds", "Add a comma")
+    review.revise(README.replace("seconds for", "seconds, for"))
+    team.writer.patch(f"{review}/threads/{thread['id']}", state="resolved")
+    assert [(item["verdict"], item["passed_over"]) for item in feedback()] == [("untouched", False)]
+
+
 def test_a_confirmation_holds_while_the_words_stand(team, review, feedback):
     thread = review.suggest("a long job", "a slow job")
     assert feedback()[0]["state"] == "unanswered"

@@ -22,8 +22,8 @@ def review(team, repo):
     return link(team, f"{repo.page}/tree/main")
 
 
-def tie(review, permalink="src/tide.py#L3", status=201):
-    made = review.team.reviewer.post(
+def tie(review, permalink="src/tide.py#L3", status=201, by=None):
+    made = (by or review.team.reviewer).post(
         f"{review}/claims", status, permalink=permalink, **review.span("10 seconds")
     )
     work()
@@ -97,15 +97,35 @@ def test_an_old_permalink_is_compared_at_once_and_a_failure_is_no_pass(team, rep
     old = repo.tip()
     repo.commit({"src/tide.py": CODE.replace("10", "30")})
     review.sync()
-    team.reviewer.post(f"{review}/evidence", 202, permalink=f"{repo.page}/blob/{old}/src/tide.py#L3")
+    team.writer.post(f"{review}/evidence", 202, permalink=f"{repo.page}/blob/{old}/src/tide.py#L3")
     work()
     repo.private = True
-    tie(review, f"{repo.page}/blob/{old}/src/tide.py#L3")
+    tie(review, f"{repo.page}/blob/{old}/src/tide.py#L3", by=team.writer)
     assert claim_of(review)["behind"]
     repo.private = False
     Job.objects.update(due_at="2000-01-01T00:00Z")
     work()
     assert (claim_of(review)["state"], claim_of(review)["behind"]) == ("flagged", False)
+
+
+def test_a_rewording_that_keeps_the_old_figure_settles_nothing(team, repo, review):
+    tie(review)
+    reworded = README.replace("10 seconds for the cache", "10 whole seconds for the cache")
+    claim = push(repo, review, {"src/tide.py": CODE.replace("10", "30"), "README.md": reworded})
+    assert (claim["state"], claim["words"]) == ("flagged", "10 whole seconds")
+    review.revise(reworded.replace("10 whole", "30 whole"))
+    assert claim_of(review)["state"] == "holds"
+
+
+def test_only_a_writer_reads_another_commit(team, repo, review):
+    repo.commit({"src/tide.py": "SECRET = 1\n"}, "next/plan", onto="main")
+    permalink = f"{repo.page}/blob/next/plan/src/tide.py#L1"
+    asked = team.writer.post(f"{review}/evidence", 202, permalink=permalink)
+    work()
+    assert team.writer.get(f"{review}/evidence/{asked['id']}")["text"] == "SECRET = 1"
+    team.reviewer.get(f"{review}/evidence/{asked['id']}", 404)
+    assert team.reviewer.post(f"{review}/evidence", 403, permalink=permalink)["code"] == "other_commit"
+    assert tie(review, permalink, 403)["code"] == "other_commit"
 
 
 def test_what_cannot_be_evidence(team, repo, review):

@@ -42,6 +42,18 @@ def test_a_comment_that_dictates_proposes_its_wording(team, review):
     assert (trial["old"], trial["new"]) == ("long job", "slow task")
 
 
+def test_a_comment_that_quotes_a_part_of_the_selection_proposes_that_part(team):
+    sentence = "Charlie can utilize several pools at once."
+    review = team.open(f"# Pools\n\n{sentence}\n", run=False)
+    for body, new in {
+        '"utilize" -> "use"': "use",
+        "`use`, not `utilize`": "use",
+        "Avoid “utilize”": "",
+    }.items():
+        trial = team.writer.get(f"{review}/threads/{review.comment(sentence, body)['id']}/rule")
+        assert (trial["old"], trial["new"]) == ("utilize", new)
+
+
 def test_a_preview_that_stops_early_says_so(team, monkeypatch):
     monkeypatch.setattr(rule_making, "MOST_PLACES", 2)
     review = team.open({"README.md": TEXT, "b.md": TEXT}, run=False)

@@ -1,7 +1,8 @@
 import pytest
 
 from rules import carry
-from rules.feedback import Passage, Remark, dictated, judge
+from rules.feedback import Passage, Remark, asked_for, is_mended, judge
+from rules.feedback.dictation import dictated
 
 PAGE = "# Tidewatch\n\nIt needs no account.\n\n{}\n\nWait 10 seconds for the queue.\n"
 
@@ -98,3 +99,52 @@ def test_the_words_are_shown_in_their_sentence():
         Passage("Then we ", "recieve", " jobs."),
         Passage("Then we ", "get", " jobs."),
     )
+
+
+@pytest.mark.parametrize(
+    ("comment", "wordings"),
+    [
+        ('What does "token" mean? Is it the "API key"?', []),
+        ("Mention `--reverse` here", []),
+        ('"secret" instead of "token"', ["secret"]),
+        ("`key` or `secret`?", ["key", "secret"]),
+        ("Besser: „Schlüssel“", ["Schlüssel"]),
+        ('"key"?', ["key"]),
+    ],
+)
+def test_a_mention_asks_for_nothing(comment, wordings):
+    assert asked_for(comment, Passage("Pass the ", "token", ".")) == wordings
+    found = outcome("Pass the ⟦token⟧.", "Pass the token.", comment=comment)
+    assert found.wanted == (wordings[-1] if wordings else None)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Read the [⟦guide⟧](https://a.example/old) first.",
+        "Read [the ⟦guide⟧ here][g] first.\n\n[G]: https://a.example/old",
+        "Read the [⟦guide⟧] first.\n\n[guide]: https://a.example/old",
+        "Read the `⟦guide⟧ <https://a.example/old>`_ first.",
+        'Read the <a href="https://a.example/old">⟦guide⟧</a> first.',
+    ],
+)
+def test_a_links_address_is_part_of_its_text(marked):
+    same = marked.replace("⟦", "").replace("⟧", "")
+    assert outcome(marked, same.replace("/old", "/new")).verdict == "changed"
+    assert outcome(marked, same.replace("first", "now")).verdict == "untouched"
+
+
+@pytest.mark.parametrize(
+    ("words", "was_flagged", "expected"),
+    [
+        (("It waits 10s", "It waits 30s"), False, True),
+        (("It waits 10s", "It waits half a minute"), False, True),
+        (("It waits 10s", "Tide waits 10s"), True, False),
+        (("It waits ten seconds", "Tide waits ten seconds"), False, False),
+        (("It waits ten seconds", "It waits 30 seconds"), False, True),
+        (("It waits ten seconds", "It waits thirty seconds"), True, True),
+        (("It waits ten seconds", "It waits ten seconds"), True, False),
+    ],
+)
+def test_which_new_words_mend_a_claim(words, was_flagged, expected):
+    assert is_mended(words, ("WAIT = 10", "WAIT = 30"), was_flagged=was_flagged) == expected

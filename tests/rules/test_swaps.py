@@ -39,6 +39,7 @@ def test_the_key_does_not_depend_on_what_was_selected():
     [
         ("data set", "dataset", "⟦Data set⟧, ⟦data\nset⟧, `data set`, data sets", ["Dataset", "dataset"]),
         ("Internet", "internet", "The ⟦Internet⟧, the internet", ["internet"]),
+        ("github", "GitHub", "See github.com, github.yml or ⟦github⟧. Then stop.", ["GitHub"]),
         ("fast", "very fast", "Very fast, very fast and ⟦fast⟧", ["very fast"]),
         ("C++ (old)", "$5 | more", "In ⟦C++ (old)⟧ or CC old", ["$5 | more"]),
         ("don't", "do not", "We ⟦don’t⟧.", ["do not"]),

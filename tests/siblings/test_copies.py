@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from reviewapp.models import Job
+from reviewapp.models.feedback import Replacement
 from reviewapp.models.siblings import IndexedFile, IndexedReview
 from tests.siblings.readmes import SLIP, readme
 from tests.support.team import PROJECT, OpenReview, work
@@ -178,3 +179,11 @@ def test_my_comments_from_an_earlier_review_are_applied_and_the_rest_listed(team
     team.reviewer.post(f"{review}/copies", 200, from_review=1)
     assert [each["quote"] for each in team.reviewer.list(f"{review}/threads")] == [SLIP, "watches"]
     team.reviewer.post(f"{PROJECT}/reviews/1/copies", 409, from_review=2)
+
+
+def test_a_suggestion_and_its_copies_count_once_towards_a_rule(team, scene):
+    review, other, thread = scene
+    here, there, *_ = team.writer.post(f"{review}/threads/{thread['id']}/copies", 201)["copies"]
+    review.apply(thread, here["copy"])
+    other.apply(there["copy"])
+    assert [row.times for row in Replacement.objects.all()] == [1]
