@@ -27,6 +27,7 @@ T = TypeVar("T")
 START_SECONDS = 30
 IDLE_SECONDS = 30
 STUCK_SECONDS = 2
+GREEDY_CPU_SECONDS = 4
 
 
 class TimedOut(Exception):
@@ -66,7 +67,9 @@ class Sandbox:
         began = time.monotonic()
         with contextlib.suppress(OSError):  # if it has just died, receiving says so
             self.pipe.send((seconds, *call))
-        result = self.receive(seconds)
+        result, has_yielded = self.receive(seconds)
+        if has_yielded:  # it cannot get its priority back, and has likely grown large
+            self.stop()
         self.idle_since = time.monotonic()
         self.worked += self.idle_since - began
         return result
@@ -109,7 +112,8 @@ class Pool:
             self.calls[threading.get_ident()] = time.monotonic()
             result = box.call(seconds, function, args, kwargs)
             with self.lock:
-                bisect.insort(self.idle, box, key=lambda each: each.worked)
+                if box.process.returncode is None:
+                    bisect.insort(self.idle, box, key=lambda each: each.worked)
                 self._reap_later()
         finally:
             self.calls.pop(threading.get_ident(), None)
@@ -160,9 +164,12 @@ def serve(pipe: "Connection[Any, Any]") -> None:
     limit = Limits.from_environment().max_sandbox_bytes
     with contextlib.suppress(ValueError):  # a lower limit is already set, or this system has none
         resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    usual = os.nice(0)
+    signal.signal(signal.SIGPROF, lambda *_: os.nice(10))  # a long call yields the cores to short ones
     pipe.send("ready")
     while True:
         seconds, function, args, kwargs = pipe.recv()
+        signal.setitimer(signal.ITIMER_PROF, min(GREEDY_CPU_SECONDS, seconds / 2))
         signal.alarm(int(seconds) + 5)  # ends a runaway whose parent was killed
         try:
             result = function(*args, **kwargs)
@@ -173,7 +180,8 @@ def serve(pipe: "Connection[Any, Any]") -> None:
         except Exception:
             result = Crashed(traceback.format_exc(), raised=True)
         signal.alarm(0)
-        pipe.send(result)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        pipe.send((result, os.nice(0) != usual))
 
 
 if __name__ == "__main__":

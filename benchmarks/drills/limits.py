@@ -19,7 +19,7 @@ from benchmarks.speed.site import PROJECT, README
 from reviewapp.limits import MIB, Limits
 
 LIMITS = Limits()
-MOST_MIB = 2048
+MOST_MIB = 4096
 REFUSAL_SECONDS, SUCCESS_SECONDS = 5, 30
 REVIEWS = f"/api/v1{PROJECT}/reviews"
 

@@ -71,3 +71,10 @@ def test_nobody_waits_behind_slow_calls(monkeypatch):
         with pytest.raises(Busy):
             pool.run(30, os.getpid)
         os.kill(pid, signal.SIGKILL)
+
+
+def test_a_long_call_yields_the_cores_and_its_process_is_not_used_again():
+    pool = Pool(1)
+    pid = pool.run(30, os.getpid)
+    pool.run(30, signal.raise_signal, signal.SIGPROF)  # as its timer does
+    assert pool.run(30, os.getpid) != pid
