@@ -1,6 +1,6 @@
 """A review's claims, and the repository that they rest on."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from reviewapp.access import Level, one, require
 from reviewapp.errors import Conflict
@@ -16,7 +16,9 @@ NEED_ELSEWHERE = Level.WRITER  # at any commit but the link's own: the project's
 def evidence_for(review: Review, id: int, actor: Actor) -> Evidence:
     rows = review.evidence.all()
     if require(actor, NEED, review.project, review) < NEED_ELSEWHERE:
-        rows = rows.filter(commit__in=Link.objects.filter(review=review).values("commit"))
+        own, claims = Link.objects.filter(review=review).values("commit"), claims_of(review)
+        is_tied = Q(pk__in=claims.values("evidence")) | Q(pk__in=claims.values("changed"))
+        rows = rows.filter(Q(commit__in=own) | is_tied)
     return one(rows, "evidence", pk=id)
 
 

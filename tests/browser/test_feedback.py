@@ -35,6 +35,9 @@ def test_a_reviewer_returns_and_decides_by_key(stage, arrive):
     expect(reviewer.card("Which queue?")).to_contain_text("Writer resolved this with no change and no reply.")
     expect(reviewer.card("Say “slow job”").locator("dd mark")).to_have_text(["long job", "slow job"])
     assert_accessible(reviewer.page)
+    reviewer.page.set_viewport_size({"width": 360, "height": 740})
+    expect(reviewer.page.locator("#tabs [aria-current]")).to_be_in_viewport(ratio=0.9)
+    assert reviewer.card("Say “slow job”").locator(".row > a").first.bounding_box()["height"] < 30
     for key in "yyoy":
         reviewer.page.keyboard.press(key)
     reviewer.sees("Nothing is left to look at.")

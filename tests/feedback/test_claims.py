@@ -126,6 +126,9 @@ def test_only_a_writer_reads_another_commit(team, repo, review):
     team.reviewer.get(f"{review}/evidence/{asked['id']}", 404)
     assert team.reviewer.post(f"{review}/evidence", 403, permalink=permalink)["code"] == "other_commit"
     assert tie(review, permalink, 403)["code"] == "other_commit"
+    assert "Only a writer" in team.reviewer.press(f"{review.url}evidence", permalink=permalink).text
+    tied = team.writer.post(f"{review}/claims", 201, permalink=permalink, **review.span("10 seconds"))
+    assert team.reviewer.get(f"{review}/evidence/{tied['evidence']['id']}")["path"] == "src/tide.py"
 
 
 def test_what_cannot_be_evidence(team, repo, review):
