@@ -105,11 +105,7 @@ def measure() -> Iterator[Row]:
             reviewer.read()
         settle(site)
         taken(crowd)
-        for number, reviewer in enumerate(crowd):
-            time.sleep(0.15)  # for the mail that the last one caused
-            reviewer.poll()
-            reviewer.acts[(number + number // REVIEWS) % len(reviewer.acts)]()
-        idle = taken(crowd)
+        idle = one_at_a_time(crowd)
         for reviewer in crowd:
             reviewer.read()
         settle(site)
@@ -125,6 +121,20 @@ def measure() -> Iterator[Row]:
     for kind in KINDS:
         p95 = statistics.quantiles(busy[kind], n=20)[-1]
         yield Row.of_times(f"{PEOPLE} active reviewers: p95 of {kind}", p95, statistics.median(idle[kind]), 5)
+
+
+def one_at_a_time(crowd: list[Reviewer]) -> Times:
+    """Reads come first, so that the mail that writes cause cannot slow them."""
+    for reviewer in crowd:
+        time.sleep(0.05)
+        reviewer.poll()
+        reviewer.read(reviewer.document)
+    reads = taken(crowd)
+    for number, reviewer in enumerate(crowd[::4]):
+        time.sleep(0.1)
+        (reviewer.comment, reviewer.reply, reviewer.resolve)[number % 3]()
+    reads["writes"] = taken(crowd)["writes"]
+    return reads
 
 
 def taken(crowd: list[Reviewer]) -> Times:

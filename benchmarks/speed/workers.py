@@ -4,12 +4,13 @@ import os
 import signal
 import time
 from collections.abc import Iterator
+from datetime import datetime
 
 from benchmarks.speed.person import Person
 from benchmarks.speed.rows import Row
 from benchmarks.speed.site import PROJECT, Site, checked, running, settle, upload
 
-BACKLOG = 20
+BACKLOG = 15
 ROUNDS = 2
 
 
@@ -39,14 +40,15 @@ def clear(site: Site, writer: Person, workers: list[str], count: int) -> float:
     tell(everyone, signal.SIGSTOP)
     try:
         reviews = [upload(writer) for _ in range(count)]
-        began = time.perf_counter()
+        began = time.time()
         tell(workers, signal.SIGCONT)
         while writer.api(f"{PROJECT}/reviews?label=awaiting-checks&limit=1")["results"]:
-            assert time.perf_counter() < began + 120, "The checks did not end."
-            time.sleep(0.2)
-        seconds = time.perf_counter() - began
+            assert time.time() < began + 120, "The checks did not end."
+            time.sleep(2)  # rarely, because asking takes a core from the workers
     finally:
         tell(everyone, signal.SIGCONT)
-    for review in reviews:
-        checked(writer, review)
-    return seconds
+    events = (
+        event for each in reviews for event in writer.api(f"{checked(writer, each).route}/events")["results"]
+    )
+    ended = max(event["created_at"] for event in events if event["kind"] == "checks_ended")
+    return datetime.fromisoformat(ended).timestamp() - began

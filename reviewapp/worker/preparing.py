@@ -1,6 +1,7 @@
 """Gets a new revision ready to read: rendered, counted, searchable, and with its threads carried."""
 
 import contextlib
+import threading
 
 from django.conf import settings
 
@@ -20,8 +21,14 @@ from rules.errors import RulesError
 
 
 def warm_up() -> None:
-    """Loads the dictionaries into a sandbox that then stays, so that no upload waits for them."""
-    sandboxes.kept = 1
+    """Loads the dictionaries into sandboxes that then stay, so that no upload waits for them."""
+    sandboxes.kept = min(settings.CHECK_THREADS, 2)  # spelling and grammar run side by side
+    for _ in range(sandboxes.kept - 1):
+        threading.Thread(target=_check_the_sample, daemon=True).start()
+    _check_the_sample()
+
+
+def _check_the_sample() -> None:
     text, limits = (settings.PACKAGE_DIR / "sample.md").read_text("utf-8"), settings.LIMITS
     with contextlib.suppress(sandbox.TimedOut, sandbox.Crashed, RulesError):  # a real check will say so
         sandboxes.run(
