@@ -20,6 +20,7 @@ class Person:
         self.email, self.session, self.token = email, session, token
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
         self.used_at = 0.0
+        self.tickets: dict[str, str] = {}
 
     def send(self, method: str, url: str, headers: Mapping[str, str], body: str | None = None) -> str:
         if time.monotonic() - self.used_at > KEPT_ALIVE_SECONDS:
@@ -46,7 +47,10 @@ class Person:
         self.send("POST", url, self._cookies | form, urlencode(fields))
 
     def poll(self, review: str) -> int:
-        return int(json.loads(self.get(f"{review}pulse", {"HX-Request": "true"}))["version"])
+        headers = {"HX-Request": "true", "Galley-Ticket": self.tickets.get(review, "")}
+        answer = json.loads(self.get(f"{review}pulse", headers))
+        self.tickets[review] = answer.get("ticket", headers["Galley-Ticket"])
+        return int(answer["version"])
 
     def api(self, route: str, **body: object) -> Any:
         """A POST if there is a body."""

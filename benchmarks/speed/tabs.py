@@ -9,6 +9,7 @@ from benchmarks.speed.site import checked, running, settle, upload
 
 TABS = 500
 POLL_SECONDS = 30  # LATEST in pulse.js
+TICKET_SECONDS = 600  # as in web/pulse.py
 
 
 def measure() -> Iterator[Row]:
@@ -19,6 +20,9 @@ def measure() -> Iterator[Row]:
         assert len(tabs) == TABS
         for person, review in tabs[::10]:
             person.get(review.url)
+        for number, (person, review) in enumerate(tabs):
+            if number % (TICKET_SECONDS // POLL_SECONDS):  # the others' tickets are due to be renewed
+                person.poll(review.url)
         settle(site)
         began, before = time.monotonic(), site.cpu_seconds()
         for number, (person, review) in enumerate(tabs, 1):

@@ -1,5 +1,6 @@
 """How fast two workers clear a backlog of checks, against one. Each runs one check at a time."""
 
+import contextlib
 import os
 import signal
 import time
@@ -19,13 +20,29 @@ def measure() -> Iterator[Row]:
         [writer] = site.team(1)
         for name in ("worker1", "worker2"):
             clear(site, writer, [name], 2)  # each loads its dictionaries
-        rounds = [
-            (clear(site, writer, ["worker1"], BACKLOG), clear(site, writer, ["worker1", "worker2"], BACKLOG))
-            for _ in range(ROUNDS)
-        ]
+        yield compare(site, writer, "Check throughput with two workers")
+        for name, core in zip(("worker1", "worker2"), sorted(os.sched_getaffinity(0)), strict=False):
+            pin(site, name, core)
+        yield compare(site, writer, "The same, with each worker held to a core")
+
+
+def pin(site: Site, name: str, core: int) -> None:
+    """As on a machine of its own. Otherwise a lone worker uses more than one core."""
+    for folder in site.processes():
+        if os.getpgid(int(folder.name)) == site.server.processes[name].pid:
+            for thread in (folder / "task").iterdir():
+                with contextlib.suppress(ProcessLookupError):
+                    os.sched_setaffinity(int(thread.name), {core})
+
+
+def compare(site: Site, writer: Person, title: str) -> Row:
+    rounds = [
+        (clear(site, writer, ["worker1"], BACKLOG), clear(site, writer, ["worker1", "worker2"], BACKLOG))
+        for _ in range(ROUNDS)
+    ]
     one, two = (ROUNDS * BACKLOG / sum(seconds) for seconds in zip(*rounds, strict=True))
     measured = f"{two:.1f} against {one:.1f} revisions a second"
-    yield Row("Check throughput with two workers", measured, two / one, 1.7, "at least")
+    return Row(title, measured, two / one, 1.7, "at least")
 
 
 def clear(site: Site, writer: Person, workers: list[str], count: int) -> float:

@@ -1,8 +1,8 @@
-"""The Read and Source tabs, raw files, and the counter that pages poll."""
+"""The Read and Source tabs, and raw files."""
 
 from typing import Any
 
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
@@ -97,8 +97,3 @@ def patch(visit: ReviewVisit) -> HttpResponse:
 def attachment(visit: ReviewVisit, id: str) -> HttpResponse:
     image = one(visit.review.attachments.all(), "image", pk=id)
     return bytes_response(bytes(image.blob.data), image.content_type)
-
-
-@page
-def pulse(visit: ReviewVisit) -> HttpResponse:
-    return JsonResponse({"version": visit.review.version})

@@ -39,9 +39,8 @@ def post_office():
 
 @pytest.fixture(scope="module")
 def server(browser, post_office, tmp_path_factory):
-    with Server(
-        tmp_path_factory.mktemp("server"), EMAIL_URL=f"smtp://127.0.0.1:{post_office.port}"
-    ) as server:
+    settings = {"EMAIL_URL": f"smtp://127.0.0.1:{post_office.port}", "ALLOWED_NETWORKS": "127.0.0.1"}
+    with Server(tmp_path_factory.mktemp("server"), **settings) as server:
         yield server
     assert "Traceback" not in server.log.read_text(), server.log.read_text()
 

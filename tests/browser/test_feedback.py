@@ -1,20 +1,10 @@
 """Was my feedback addressed, a comment that becomes a rule, and a claim tied to evidence."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.support.git_server import GitServer
-from tests.support.server import Server
 from tests.support.team import README
-
-
-@pytest.fixture(scope="module")
-def server(browser, post_office, tmp_path_factory):
-    settings = {"EMAIL_URL": f"smtp://127.0.0.1:{post_office.port}", "ALLOWED_NETWORKS": "127.0.0.1"}
-    with Server(tmp_path_factory.mktemp("server"), **settings) as server:
-        yield server
-    assert "Traceback" not in server.log.read_text(), server.log.read_text()
 
 
 def test_a_reviewer_returns_and_decides_by_key(stage, arrive):

@@ -1,11 +1,9 @@
 """From a private branch and back to it, with a real Git server, worker and browser."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.support.git_server import TOKEN, GitServer, git
-from tests.support.server import Server
 
 DRAFT = b"""\
 # Kelpwatch
@@ -29,14 +27,6 @@ before the boat leaves.
 
 Kelpwatch counts the sea urchins in a photo.
 It is a very good tool.""".replace(b"\n", b"\r\n")
-
-
-@pytest.fixture(scope="module")
-def server(browser, post_office, tmp_path_factory):
-    settings = {"EMAIL_URL": f"smtp://127.0.0.1:{post_office.port}", "ALLOWED_NETWORKS": "127.0.0.1"}
-    with Server(tmp_path_factory.mktemp("server"), **settings) as server:
-        yield server
-    assert TOKEN not in server.log.read_text()
 
 
 def test_link_comment_force_push_sync_apply_and_push(stage, arrive, tmp_path):
@@ -84,6 +74,7 @@ def test_link_comment_force_push_sync_apply_and_push(stage, arrive, tmp_path):
 
         git(tmp_path, "clone", "--branch=docs/readme", repo.url.replace("://", f"://me:{TOKEN}@"), "fresh")
 
+    assert TOKEN not in stage.server.log.read_text()
     fresh = tmp_path / "fresh"
     assert (fresh / "README.md").read_bytes() == REWRITE.replace(b"very good", b"handy").replace(
         b"sea", b"purple"

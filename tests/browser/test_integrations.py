@@ -1,19 +1,11 @@
 """The API's docs and the Webhooks tab, as someone who wires Galley to another tool meets them."""
 
-import pytest
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
 
 from tests.browser.accessibility import violations
 from tests.browser.test_everyone import PHONE
-from tests.support.server import Server
 from tests.support.web_server import WebServer
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), ALLOWED_NETWORKS="127.0.0.1") as server:
-        yield server
 
 
 def flaws(page, where):

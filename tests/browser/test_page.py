@@ -271,4 +271,4 @@ def test_a_card_that_was_pushed_down_stays_under_the_pointer(stage, arrive):
     person = stage.enter(arrive, "Reviewer", url)
     person.click("Reply", person.card("Note 6"))
     expect(person.page.get_by_label("Reply")).to_be_in_viewport()
-    expect(person.page.locator("mark.active")).to_be_in_viewport()
+    expect(person.page.locator("mark.active").first).to_be_in_viewport()

@@ -86,6 +86,8 @@ def test_the_story(server, post_office, arrive, tmp_path):
 
     # The editor sees what changed since their review. Their marks have cleared.
     editor.page.goto(link_in(post_office.wait("editor@example.com", "added revision 5")))
+    editor.sees("Applied as suggested")
+    editor.tab("Changes")
     editor.sees("renamed from speech/README.md", ".tree")
     expect(editor.page.locator(".tree .unseen", has_text="viewed")).to_have_count(0)
     editor.click("Resolve", editor.card("Please write"))

@@ -118,6 +118,7 @@ def test_a_deploy_key_reads_and_pushes_and_holds_the_host_to_its_first_key(team,
             "PidFile=none",
             "AcceptEnv=GIT_PROTOCOL",
             "UsePAM=yes",
+            f"SetEnv=HOME={tmp_path}",  # so that the shell reads nobody's start-up files
             "PasswordAuthentication=no",
         ]
         return daemon(port, sshd, "-De", "-f", os.devnull, *(f"-o{option}" for option in options))

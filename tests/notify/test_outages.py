@@ -10,6 +10,9 @@ READERS = [f"reader{number}@example.com" for number in range(500)]
 SUBSCRIBE = f"""
 from django.db import transaction
 from reviewapp.models import Actor, Review, User
+import pytest
+
+pytestmark = pytest.mark.one_stack
 
 review = Review.objects.get()
 with transaction.atomic():

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 from aiosmtpd.smtp import AuthResult
@@ -132,7 +133,8 @@ def poll():
 
 
 def test_replies_are_polled_and_one_that_cannot_be_read_holds_up_no_other(asked, dovecot, use_imap):
-    nested = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(1100))
+    depth = sys.getrecursionlimit()  # which parsing reStructuredText raises
+    nested = "".join(f"Content-Type: multipart/mixed; boundary=b{n}x\n\n--b{n}x\n" for n in range(depth))
     dovecot.deliver(nested.encode())
     for scheme in ("imap", "imap+tls", "imaps"):
         reply = bytes(reply_to(asked, f"Déjà vu by {scheme}."))

@@ -31,7 +31,7 @@ def server(tmp_path_factory, post_office):
     with Server(
         folder,
         stack="production",
-        workers=["documents,network,quick", "mail"],
+        workers=["documents,links,quick", "mail"],
         EMAIL_URL=mail,
         METRICS_TOKEN=TOKEN,
     ) as server:

@@ -212,3 +212,16 @@ def test_saving_levels_changes_only_those_that_were_changed(team):
         "spelling.slip": "off",
         "hygiene.todo": "error",
     }
+
+
+def test_a_ticket_opens_only_the_counter_and_only_for_a_while(team, review, monkeypatch):
+    first = team.reader.browser.get(f"{review.url}pulse").json()
+    review.comment("long")
+
+    def ask(ticket, page="pulse"):
+        return team.outsider.browser.get(review.url + page, headers={"Galley-Ticket": ticket})
+
+    assert ask(first["ticket"]).json()["version"] > first["version"]
+    assert (ask(first["ticket"] + "x").status_code, ask(first["ticket"], "source").status_code) == (404, 404)
+    monkeypatch.setattr("reviewapp.web.pulse.TICKET_SECONDS", -1)
+    assert ask(first["ticket"]).status_code == 404

@@ -3,7 +3,7 @@ from reviewapp.models.claims import Claim
 from tests.web.routes.core import SPAN, get, post, under
 
 WEB, API = "p/<slug:slug>/", "api/v1/projects/<slug:slug>/"
-PERMALINK = "https://git.example.com/acme/tide/blob/v1/tide.py#L1"
+PERMALINK = "tide.py#L1"
 WEB_REVIEW = {
     "feedback": get("known!"),
     "threads/<int:id>/addressed": post("mine"),

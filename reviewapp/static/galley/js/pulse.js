@@ -10,6 +10,7 @@ const LATEST = 30_000;
 
 let delay = BUSY;
 let timer;
+let ticket = "";
 
 function askIn(milliseconds) {
   delay = milliseconds;
@@ -18,14 +19,15 @@ function askIn(milliseconds) {
 }
 
 async function ask() {
-  const response = await fetch(`${state().base}pulse`, { headers: { "HX-Request": "true" } }).catch(
-    () => null,
-  );
+  const headers = { "HX-Request": "true", "Galley-Ticket": ticket };
+  const response = await fetch(`${state().base}pulse`, { headers }).catch(() => null);
   if (response?.status >= 400 && response.status < 500)
     toast("This page cannot be kept up to date. Reload it.");
   const answer = response?.ok && (await response.json().catch(() => null));
+  ticket = answer?.ticket ?? ticket;
   const hasChanged = answer && needsRefresh(answer.version);
   if (hasChanged) await refresh();
+  if (hasChanged && needsRefresh(answer.version)) ticket = ""; // perhaps it may no longer be seen
   askIn(hasChanged ? soonest() : Math.min(delay * 1.3, LATEST));
 }
 
