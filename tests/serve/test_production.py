@@ -103,7 +103,7 @@ def test_the_doctor_says_what_is_wrong_and_what_to_do(server):
     done = server.call("doctor", BROKER_URL=f"redis://:hunter2@127.0.0.1:{free_port()}")
     failed = {line.split()[1]: line for line in done.stdout.splitlines() if line.startswith("FAIL")}
     assert (done.returncode, set(failed) - {"disk"}) == (1, {"broker", "worker"}), done.stdout
-    assert "galley worker --lanes git" in failed["worker"]
+    assert "galley worker --lanes hooks,git" in failed["worker"]
     assert "hunter2" not in done.stdout + done.stderr
 
 

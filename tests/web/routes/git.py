@@ -1,5 +1,5 @@
 from reviewapp.models import Review
-from reviewapp.models.git import Credential, Link
+from reviewapp.models.git import Credential, Link, LinkTree
 from tests.web.routes.core import get, post, under
 
 TOKEN = {"address": "https://git.example.com/acme", "secret": "a", "token": "a"}
@@ -55,6 +55,7 @@ def prepare(team, review):
     place = {"project": row.project, "address": "https://git.example.com/acme/tide.git"}
     facts = {"kind": "branch", "branch": "main", "remote": place["address"], "state": "synced"}
     link = Link.objects.create(
-        review=row, actor=team.writer.actor, synced_at=row.created_at, **place, **facts
+        review=row, actor=team.writer.actor, commit="a" * 40, synced_at=row.created_at, **place, **facts
     )
+    LinkTree.objects.create(link=link, paths=["tide.py"])
     return {"links": link.pk, "credentials": Credential.objects.create(kind="token", **place).pk}
