@@ -99,7 +99,7 @@ class Relatives:
         others = project.reviews.exclude(pk=self.review.pk).exclude(state=Review.State.CLOSED)
         self.has_siblings = sum(bool(file.syntax) for file in files) > 1 or others.exists()
         if self.has_siblings:
-            Indexer(settings.LIMITS.check_seconds).catch_up(project)
+            Indexer(settings.LIMITS.check_seconds).catch_up(project, checked=self.review)
 
     def of(self, file: RevisionFile, base: StoredFile | None) -> compute.Kin | None:
         """None if there is nothing to compare it with."""

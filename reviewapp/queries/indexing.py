@@ -10,7 +10,7 @@ from django.db.models import F, Q
 
 from reviewapp import compute, sandbox
 from reviewapp.errors import Conflict
-from reviewapp.models import BaseFile, Project, PublishedFile, Review, RevisionFile, StoredFile
+from reviewapp.models import BaseFile, Job, Project, PublishedFile, Review, RevisionFile, StoredFile
 from reviewapp.models.siblings import IndexedFile, IndexedReview, SentenceKey
 from reviewapp.queries.documents import key_of, rendering_of, sandboxes
 from rules import parsers
@@ -35,11 +35,15 @@ class Indexer:
     def in_request(cls) -> "Indexer":
         return cls(settings.LIMITS.request_seconds, on_worker=False)
 
-    def catch_up(self, project: Project) -> None:
+    def catch_up(self, project: Project, checked: Review | None = None) -> None:
+        """A check passes over other reviews that are not rendered yet, since they may be slow to."""
         merged = Q(state=Review.State.MERGED)
         followed = Q(indexed__revision=F("newest"), indexed__version=VERSION)
         followed &= Q(indexed__is_merged=True) | ~merged
         behind = project.reviews.exclude(state=Review.State.CLOSED).exclude(followed)
+        if checked:
+            unrendered = Job.objects.filter(kind=Job.Kind.PREPARE).exclude(subject_id=checked.head.pk)
+            behind = behind.exclude(newest__in=unrendered.values("subject_id"))
         for review in behind.select_related("newest").order_by("pk"):
             self.follow(review)
 

@@ -26,8 +26,6 @@ from reviewapp.errors import Invalid
 from reviewapp.net.guard import Guard
 from tests.web.test_access import ALLOWED, ROUTES, address, scene  # noqa: F401
 
-pytestmark = pytest.mark.one_stack
-
 EXAMPLES = int(os.environ.get("GALLEY_TEST_EXAMPLES", 4))
 SEED = int(os.environ.get("GALLEY_TEST_SEED", 1))
 ONLY = os.environ.get("GALLEY_TEST_OPERATIONS", "")

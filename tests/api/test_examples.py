@@ -12,8 +12,6 @@ from tests.support.transcripts import DOCS, Page, matches
 from tests.support.waiting import wait_for
 from tests.support.web_server import WebServer
 
-pytestmark = pytest.mark.one_stack
-
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

@@ -12,8 +12,6 @@ from drf_spectacular.generators import SchemaGenerator
 from reviewapp.api.base import Call
 from reviewapp.web.middleware import POLICY
 
-pytestmark = pytest.mark.one_stack
-
 REVIEWS = "/projects/{slug}/reviews"
 
 

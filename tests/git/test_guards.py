@@ -16,8 +16,6 @@ from tests.support.linking import fetched, give_token, link
 from tests.support.team import PROJECT, README
 from tests.support.waiting import free_port, is_listening, wait_for
 
-pytestmark = pytest.mark.one_stack
-
 REFS = "info/refs?service=git-upload-pack"
 
 

@@ -7,8 +7,6 @@ from tests.support.git_server import git
 from tests.support.linking import fetched, link, start
 from tests.support.team import PROJECT, README, work
 
-pytestmark = pytest.mark.one_stack
-
 PNG = b"\x89PNG\r\n\x1a\n"
 GUIDE = "# Guide\n\n![The queue](../img/queue.png)\n\nSee [how](../README.md#install).\n"
 TREE = {

@@ -11,8 +11,6 @@ from tests.support.git_server import git
 from tests.support.linking import link
 from tests.support.team import PROJECT, README, work
 
-pytestmark = pytest.mark.one_stack
-
 
 @pytest.fixture(params=["github", "gitlab"])
 def forge(repo, request):

@@ -12,7 +12,6 @@ from django.db import transaction
 from reviewapp.models import Actor, Review, User
 import pytest
 
-pytestmark = pytest.mark.one_stack
 
 review = Review.objects.get()
 with transaction.atomic():

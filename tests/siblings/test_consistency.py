@@ -1,6 +1,8 @@
 from django.test import Client
 
+from reviewapp.models import Job, Rendering
 from reviewapp.queries.documents import sandboxes
+from reviewapp.worker import runner
 from tests.siblings.readmes import SLIP, readme
 from tests.support.team import PROJECT, work
 
@@ -90,3 +92,11 @@ def test_a_guest_is_not_told_what_other_documents_say(team):
     assert "keeps" in team.reader.page(card)
     assert "keeps" not in guest.get(card).text
     assert "keeps" not in guest.get(f"{review.url}checks?job=consistency").text
+
+
+def test_a_check_does_not_wait_to_render_another_review(team):
+    team.open(readme("Kelp"), run=False)
+    runner.claim("documents")  # a worker is busy rendering it
+    Job.objects.filter(kind="index").delete()
+    assert team.open(readme("Reef")).now()["checks"]["state"] in ("passed", "found")
+    assert Rendering.objects.count() == 1

@@ -12,8 +12,6 @@ from tests.support.team import PROJECT, README
 from tests.web.routes import core, feedback, git, integrations, mail, operations, siblings
 from tests.web.routes.core import image
 
-pytestmark = pytest.mark.one_stack
-
 AREAS = (feedback, git, integrations, mail, operations, siblings)
 ROUTES = core.ROUTES | {route: row for area in AREAS for route, row in area.ROUTES.items()}
 BY_SECRET = core.BY_SECRET.union(*(area.BY_SECRET for area in AREAS))
