@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
+from benchmarks.drills.docs_site import FINDINGS
 from benchmarks.drills.ledger import Ledger
 from reviewapp.models import Blob, CheckRun, Comment, Delivery, Event, Job, PublishedFile, Review
 from reviewapp.models.webhooks import HookDelivery
@@ -20,15 +21,17 @@ def wait_for_the_workers(seconds: float) -> None:
 
 
 def problems(ledger: Ledger) -> list[str]:
-    return [*_writes(ledger), *_blobs(), *_endings(ledger), *_repeats()]
+    return [*_writes(ledger), *_blobs(), *_endings(ledger), *_repeats(), *_findings()]
 
 
 def _writes(ledger: Ledger) -> Iterator[str]:
     reviews = list(Review.objects.all())
     texts = [file.text for review in reviews for file in review.head.files.filter(path__startswith="drill")]
+    suggestions = [comment.suggestion or "" for comment in Comment.objects.all()]
     found = {
         "title": Counter(MARK.findall(" ".join(review.title for review in reviews))),
         "comment": Counter(MARK.findall(" ".join(Comment.objects.values_list("body", flat=True)))),
+        "suggestion": Counter(MARK.findall(" ".join(suggestions))),
         "text": Counter(MARK.findall(" ".join(texts))),
     }
     merged = {review.number for review in reviews if review.state == Review.State.MERGED}
@@ -75,3 +78,11 @@ def _repeats() -> Iterator[str]:
         published = set(PublishedFile.objects.filter(review=review).values_list("path", "blob"))
         if is_merged and published != set(review.head.files.values_list("path", "blob")):
             yield f"What review {review.number} published is not its newest revision."
+
+
+def _findings() -> Iterator[str]:
+    for review in Review.objects.all():
+        for path, word in FINDINGS.items():
+            for file in review.head.files.filter(path__endswith=f"/{path}"):
+                if (count := file.findings.filter(quote=word).count()) != 1:
+                    yield f"Review {review.number} has {count} findings on {word} in {path}."

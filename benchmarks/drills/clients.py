@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 import random
 import threading
 import time
@@ -11,17 +12,10 @@ from typing import Any
 
 import httpx
 
+from benchmarks.drills import docs_site
 from benchmarks.drills.ledger import Ledger, Place, Write
-from benchmarks.speed.person import Person
+from benchmarks.speed.person import CSRF, Person
 from benchmarks.speed.site import PROJECT
-
-MOST_CLIENTS = 20
-PATH = "drill-{}.md"
-# A paragraph for each client to edit, and one for it to suggest in, so that all their changes can merge.
-TEXT = "# Drill\n" + "".join(
-    f"\nWriter {n} keeps notes (saved {n}).\n\nReviewer {n} has ideas (applied {n}).\n"
-    for n in range(MOST_CLIENTS)
-)
 
 _marks = itertools.count(9_000_000)
 
@@ -31,6 +25,9 @@ class Client:
         headers = {"Authorization": f"Bearer {person.token}"}
         self.http = httpx.Client(base_url=url, headers=headers, timeout=90, trust_env=False)
         self.person, self.ledger, self.number = person, ledger, number
+        self.cookies = {"Cookie": f"sessionid={person.session}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+        self.uses_every_feature = True  # else only those of release 0.1.0
+        self._steps = itertools.cycle(docs_site.STEPS)
 
     def send(self, method: str, url: str, **options: Any) -> httpx.Response | None:
         try:
@@ -57,8 +54,8 @@ class Client:
     def open(self) -> tuple[int, str] | None:
         """With a key, and so it is sent again if the answer is lost."""
         write = self.intend("title")
-        path = PATH.format(write.mark)
-        body = {"title": f"Drill {write.mark}", "files": [{"path": path, "content": TEXT}]}
+        path, files = docs_site.files_in(f"drill-{write.mark}", is_whole=self.uses_every_feature)
+        body = {"title": f"Drill {write.mark}", "files": files}
         for _ in range(2):
             if made := self.call(
                 "POST", "/reviews", write, json=body, headers={"Idempotency-Key": write.mark}
@@ -67,7 +64,24 @@ class Client:
         return None
 
     def read(self, review: int, path: str) -> None:
-        self.send("GET", f"/p/docs/{review}/", headers={"Cookie": f"sessionid={self.person.session}"})
+        self.send("GET", f"/p/docs/{review}/", params={"file": path}, headers=self.cookies)
+
+    def browse(self, review: int, path: str) -> None:
+        """All changes, a search, and a page with an include."""
+        for page in ("changes/all", "search?q=gauge", f"?file={path.replace('index', 'start')}"):
+            self.send("GET", f"/p/docs/{review}/{page}", headers=self.cookies)
+
+    def type(self, review: int, path: str) -> None:
+        """A suggestion typed on the page, and then Finish review."""
+        write, step = self.intend("suggestion", review), next(self._steps)
+        end = docs_site.TYPED_PAGE.index(step) + len(step)
+        edit = {"start": end - 5, "end": end, "pieces": [{"text": write.mark, "style": 0, "link": ""}]}
+        typing = {"path": path.replace("docs/index.md", "steps.mdx"), "revision": 1, "add": [edit]}
+        url, headers = f"/p/docs/{review}/typing/suggest", self.cookies | {"HX-Request": "true"}
+        answer = self.send("POST", url, data={"typing": json.dumps(typing)}, headers=headers)
+        if answer and answer.status_code == 200 and edit in answer.json()["edits"]:
+            write.is_acknowledged = True
+            self.call("POST", f"/reviews/{review}/submissions", json={"verdict": "comment"})
 
     def comment(self, review: int, path: str) -> None:
         write = self.intend("comment", review)
@@ -104,6 +118,8 @@ def under_load(clients: Sequence[Client]) -> Iterator[None]:
     def keep_working(client: Client) -> None:
         chance = random.Random(client.number)
         acts = {client.read: 8, client.comment: 6, client.save: 2, client.apply: 2}
+        if client.uses_every_feature:
+            acts |= {client.read: 6, client.browse: 2, client.comment: 4, client.type: 2}
         while not stop.wait(chance.uniform(0.5, 1.5)):
             if not reviews or chance.random() < 0.03:
                 reviews.extend(filter(None, [client.open()]))

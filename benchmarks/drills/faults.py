@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.drills.clients import under_load
+from benchmarks.drills.pull_request import under_discussion
 from benchmarks.drills.scene import Scene, staged
 
 KILLS = 50
@@ -20,8 +21,14 @@ OUTAGE_SECONDS = 15
 DISK_MIB = 256
 
 
+@contextlib.contextmanager
+def _at_work(stack: str, disk: str | None = None) -> Iterator[Scene]:
+    with staged(stack, disk) as scene, under_discussion(scene), under_load(scene.clients[:6]):
+        yield scene
+
+
 def kill(stack: str) -> Scene:
-    with staged(stack) as scene, under_load(scene.clients[:6]):
+    with _at_work(stack) as scene:
         kill_processes(scene, KILLS)
     return scene
 
@@ -67,7 +74,7 @@ def restart_what_died(scene: Scene) -> None:
 
 
 def broker(stack: str) -> Scene:
-    with staged(stack) as scene, under_load(scene.clients[:6]):
+    with _at_work(stack) as scene:
         wipe_broker(scene, OUTAGE_SECONDS)
     return scene
 
@@ -91,7 +98,7 @@ def wipe_broker(scene: Scene, seconds: float) -> None:
 
 
 def database(stack: str) -> Scene:
-    with staged(stack) as scene, under_load(scene.clients[:6]):
+    with _at_work(stack) as scene:
         if postgres := scene.server.postgres:
             for stop in (postgres.stop, postgres.crash):
                 stop()
@@ -112,7 +119,7 @@ def database(stack: str) -> Scene:
 
 
 def disk(stack: str) -> Scene:
-    with _small_disk() as folder, staged(stack, folder) as scene, under_load(scene.clients[:6]):
+    with _small_disk() as folder, _at_work(stack, folder) as scene:
         filler, end = Path(folder, "filler"), time.monotonic() + 120
         with filler.open("wb", buffering=0) as file:
             # A database fills its own spare room first, so big files help it along.
@@ -121,7 +128,7 @@ def disk(stack: str) -> Scene:
                     while file.write(bytes(4096)):
                         pass
                 files = {"files": ("big.png", os.urandom(2**20))}
-                scene.clients[-1].call("POST", "/reviews/1/revisions", files=files)
+                scene.clients[-1].call("POST", "/reviews/2/revisions", files=files)
                 time.sleep(0.5)
         filler.unlink()
         scene.expect(scene.ledger.tally[503], "The full disk was never felt.")

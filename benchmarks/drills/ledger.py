@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-Place = Literal["title", "comment", "text", "merge"]
+Place = Literal["title", "comment", "suggestion", "text", "merge"]
 
 
 @dataclass

@@ -3,9 +3,7 @@
 import contextlib
 import os
 import random
-import re
 import signal
-import tempfile
 import threading
 import time
 from collections import Counter
@@ -15,18 +13,14 @@ from typing import Any
 import httpx
 
 from benchmarks.drills.faults import await_processes, restart_what_died
+from benchmarks.drills.pull_request import LINES, REVIEW, TEXT, PullRequest, connected
 from benchmarks.drills.scene import Scene, staged
 from tests.support.git_server import GitHandler
-from tests.support.gitea import Gitea, GiteaRepo
-from tests.support.waiting import wait_for
+from tests.support.gitea import Gitea
 from tests.support.web_server import WebServer
 
 COMMENTS = 200
 KILLS = 8
-LINES = [f"Step {number} takes the tide from buoy {number}." for number in range(1, 101)]
-TEXT = "\n\n".join(LINES) + "\n"
-MARK = re.compile(r"^Remark (\d+)\.$", re.MULTILINE)
-REVIEW = "/projects/docs/reviews/1"
 
 
 class Saboteur:
@@ -83,48 +77,35 @@ class Saboteur:
 
 
 @contextlib.contextmanager
-def _connected(scene: Scene, saboteur: Saboteur, api: httpx.Client) -> Iterator[tuple[Any, Any]]:
+def _connected(scene: Scene, saboteur: Saboteur) -> Iterator[PullRequest]:
     methods = dict.fromkeys(
         ("do_GET", "do_POST", "do_PATCH", "do_DELETE"), lambda self: saboteur.handle(self)
     )
-    with WebServer() as proxy, Gitea(proxy.url) as gitea, tempfile.TemporaryDirectory() as folder:
+    with WebServer() as proxy, Gitea(proxy.url) as gitea:
         proxy.RequestHandlerClass, saboteur.gitea_url = type("Handler", (GitHandler,), methods), gitea.url
-        owner, ann = gitea.user("galley"), gitea.user("ann")
-        repo = GiteaRepo(owner, "tide", folder, {"tide.py": "\n"}, ann)
-        pull = repo.open_pull(ann, "docs", {"README.md": TEXT})
-        given = {"url": f"{proxy.url}/galley/tide", "token": owner.token}
-        saboteur.hook_url = api.post("/projects/docs/repositories", json=given).json()["hook_url"]
-        owner.call(
-            "PATCH", f"{repo.api}/hooks/1", config={"url": f"{proxy.url}/hook"}, events=["pull_request"]
-        )
-        wait_for(lambda: api.get(REVIEW).is_success, 120)
-        yield pull, ann
+        with connected(scene, gitea, proxy.url) as request:
+            saboteur.hook_url, repo = request.hook_url, request.pull.repo
+            hook = {"config": {"url": f"{proxy.url}/hook"}, "events": ["pull_request"]}
+            repo.owner.call("PATCH", f"{repo.api}/hooks/1", **hook)
+            yield request
 
 
 def mirror(stack: str) -> Scene:
     with staged(stack) as scene:
         saboteur, chance = Saboteur(scene), random.Random(1)
-        api = scene.server.api("person0@example.com")
-        with _connected(scene, saboteur, api) as (pull, ann):
+        with _connected(scene, saboteur) as request:
             for number in range(COMMENTS):
                 text, index = f"Remark {number}.", chance.randrange(len(LINES))
                 if number % 2 == 0:
-                    _say_in_galley(api, text, index, chance)
+                    _say_in_galley(request.api, text, index, chance)
                 elif number % 10 == 1:
-                    pull.say(ann, text)
+                    request.pull.say(request.author, text)
                 else:
-                    pull.review(ann, ("README.md", 2 * index + 1, text))
+                    request.pull.review(request.author, ("README.md", 2 * index + 1, text))
                 time.sleep(0.5)
-            api.post(f"{REVIEW}/submissions", json={"verdict": "comment", "body": "That is all."})
-            began = time.monotonic()
-            while time.monotonic() < began + 900 and min(map(len, _counts(api, pull))) < COMMENTS:
-                time.sleep(5)
-            scene.notes.append(f"both sides complete {time.monotonic() - began:.0f} s after the last comment")
-            time.sleep(45)  # longer than a lease and the wait for a lost post, so that a double would show
-            for side, counts in zip(("Galley", "Gitea"), _counts(api, pull), strict=True):
-                wrong = {number: counts[number] for number in range(COMMENTS) if counts[number] != 1}
-                scene.expect(not wrong, f"These are not in {side} exactly once: {wrong}.")
-            api.delete("/projects/docs/repositories/1")
+            request.api.post(f"{REVIEW}/submissions", json={"verdict": "comment", "body": "That is all."})
+            seconds = request.audit(range(COMMENTS))
+            scene.notes.append(f"both sides complete {seconds:.0f} s after the last comment")
         kills = saboteur.tally.pop("killed", 0)
         scene.expect(kills, "No worker was killed.")
         scene.notes += [
@@ -147,13 +128,3 @@ def _say_in_galley(api: httpx.Client, text: str, index: int, chance: random.Rand
         api.post(f"{REVIEW}/threads", json={"body": text, "pending": way > 0.5, **span}).raise_for_status()
     if way > 0.9:
         api.post(f"{REVIEW}/submissions", json={"verdict": "comment"}).raise_for_status()
-
-
-def _counts(api: httpx.Client, pull: Any) -> list[Counter[int]]:
-    here, url = [], f"{REVIEW}/threads"
-    while url:
-        page = api.get(url).json()
-        here += [comment for thread in page["results"] for comment in thread["comments"]]
-        url = page["next"]
-    there = [*pull.inline(), *pull.comments(), *pull.reviews()]
-    return [Counter(int(n) for each in side for n in MARK.findall(each["body"])) for side in (here, there)]

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -10,13 +11,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import msgspec
 
-from benchmarks.drills.clients import MOST_CLIENTS, Client
+from benchmarks.drills.clients import Client
+from benchmarks.drills.docs_site import MOST_CLIENTS
 from benchmarks.drills.ledger import Ledger
 from benchmarks.speed.site import PROJECT, Site, running
 from rules.checks.registry import CATEGORIES
+from tests.support.programs import path_of
 from tests.support.services import Postgres
 from tests.support.smtp import Smtp
 from tests.support.web_server import WebServer
@@ -72,6 +76,8 @@ def staged(
     with contextlib.ExitStack() as made:
         smtp, web, options = Smtp().start(), made.enter_context(WebServer()), dict[str, Any](settings)
         made.callback(smtp.stop)
+        folders = [os.environ["PATH"], str(Path(path_of("vale")).parent)]
+        made.enter_context(mock.patch.dict(os.environ, PATH=os.pathsep.join(folders)))
         options |= {"EMAIL_URL": f"smtp://127.0.0.1:{smtp.port}", "ALLOWED_NETWORKS": "127.0.0.1"}
         if stack != "embedded":
             options |= {"workers": ("", ""), "postgres": made.enter_context(Postgres(disk, durable=True))}

@@ -29,6 +29,8 @@ RENDER_SECONDS = 300
 def upgrade(stack: str) -> Scene:
     with staged(stack, start=_running_release) as scene:
         server, clients = scene.server, scene.clients[:6]
+        for client in clients:
+            client.uses_every_feature = False
         with under_load(clients):
             time.sleep(BUSY_SECONDS)
         server.kill()  # with jobs half done
@@ -48,8 +50,10 @@ def upgrade(stack: str) -> Scene:
         scene.notes.append(f"{sum(before.values()):,} rows, with {before['reviewapp.job']} queued jobs")
         server.start()
         _use_old_reviews(scene)
+        for client in clients:
+            client.uses_every_feature = True
         with under_load(clients):
-            pass
+            time.sleep(BUSY_SECONDS / 3)
     return scene
 
 
@@ -71,10 +75,9 @@ def _row_counts(server: Any) -> dict[str, int]:
 def _use_old_reviews(scene: Scene) -> None:
     """With a session from before. A worker may first have to render each page again."""
     client = scene.clients[0]
-    cookie = {"Cookie": f"sessionid={client.person.session}"}
     end = time.monotonic() + RENDER_SECONDS
     for number in sorted({write.review for write in scene.ledger.writes} - {0}):
-        while (page := client.send("GET", f"/p/docs/{number}/", headers=cookie)) and page.is_success:
+        while (page := client.send("GET", f"/p/docs/{number}/", headers=client.cookies)) and page.is_success:
             if "Writer 0" in page.text or time.monotonic() > end:
                 break
             time.sleep(1)

@@ -21,18 +21,18 @@ def has_swept(server, since):
         return any(at.timestamp() > since for (at,) in rows)
 
 
-@pytest.mark.needs("postgres", "rabbitmq-server")
+@pytest.mark.needs("postgres", "rabbitmq-server", "vale", "de_DE.dic")
 def test_nothing_is_lost_when_the_broker_is_wiped_and_processes_are_killed():
     with staged("rabbitmq", people=3) as scene:
         server, writer = scene.server, scene.clients[0]
         with server.broker.connect() as connection:
             assert int(connection.server_properties["version"].split(".")[0]) >= 4
         review = writer.open()
-        for act in (writer.comment, writer.apply, writer.save):
+        for act in (writer.comment, writer.type, writer.apply, writer.save):
             act(*review)
         checked(writer.http, f"/api/v1{REVIEW}")
         writer.merge(*review)
-        assert scene.ledger.acknowledged == 5
+        assert scene.ledger.acknowledged == 6
         wait_for(lambda: has_swept(server, 0))
 
         with under_load(scene.clients):
