@@ -38,7 +38,7 @@ def pages(corpus: Path) -> Iterator[str]:
 def timed(text: str) -> tuple[float, float, list[Finding]]:
     """Return the CPU time of rendering and of checking, and the findings."""
     start = time.process_time()
-    packed = operations.render(text, NAME, "github", 100, {}).packed
+    packed = operations.render(operations.Source(text, NAME, "github", 100)).packed
     rendered = time.process_time()
     subject = operations.CheckInput(packed, NAME, Config())
     found = in_order(finding for job in CATEGORIES for finding in operations.check(job, subject, {}))

@@ -12,7 +12,6 @@ from reviewapp.actions.events import Kind, record
 from reviewapp.actions.guards import permit, refuse_ended, writing
 from reviewapp.actions.placements import place_threads, shift_at
 from reviewapp.actions.revision_builder import RevisionBuilder
-from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
 from reviewapp.engine.renderings import document_of
 from reviewapp.errors import Conflict, Invalid
@@ -26,13 +25,16 @@ from reviewapp.queries.suggestions import (
     wanted_fixes,
     wanted_suggestions,
 )
-from rules.edits import Change, Edit, Reading, apply_edits
+from rules.checks.fixes import still_safe
+from rules.document import Document
+from rules.edits import Change, Edit, Meaning, apply_edits
 from rules.edits import plan_batch as plan_edits
 from rules.errors import RulesError
 from rules.text import encode
 
-READINGS = {"thread": Reading.SOURCE, "finding": Reading.FIX}
+MEANINGS = {"thread": Meaning.SOURCE, "finding": Meaning.FIX}
 NOT_ON_OFFER = {"pending", "no_suggestion", "already_applied", "resolved", "rejected"}  # codes of refusals
+NOT_SAFE = "This fix may change more than its words. Read it, and apply it by itself."
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,10 @@ def plan_batch(review: Review, batch: Batch, *, by: Actor) -> Plan:
         else:
             planned.refused.append(item)
     for file, wanted in by_file.items():
-        _plan_file(planned, file, _without_unsafe(file, wanted, batch))
+        document = document_of(file)
+        unsafe = _unsafe_fixes(document, file.path, wanted, batch)
+        planned.refused += [item.refused("not_safe", NOT_SAFE) for item in unsafe]
+        _plan_file(planned, file, document, [item for item in wanted if item not in unsafe])
     named = {("thread", id) for id in batch.threads} | {("finding", id) for id in batch.findings}
     unnamed = (refusal for refusal in planned.refused if (refusal.kind, refusal.id) not in named)
     planned.passed_over = [refusal for refusal in unnamed if refusal.code not in NOT_ON_OFFER]
@@ -128,23 +133,15 @@ def plan_batch(review: Review, batch: Batch, *, by: Actor) -> Plan:
     return planned
 
 
-def _without_unsafe(file: RevisionFile, wanted: list[Applicable], batch: Batch) -> list[Applicable]:
-    """Try the fixes that nobody has read, and leave out any that would change more than their words."""
-    unread = {
-        item.id: (item.start, item.end, item.text)
-        for item in wanted
-        if item.kind == "finding" and item.id not in batch.findings
-    }
-    if not unread:
-        return wanted
-    source = (file.text, file.path, file.syntax, file.settings)
-    safe = set(in_request(operations.safe_changes, *source, list(unread.values())))
-    return [
-        item for item in wanted if item.kind != "finding" or item.id not in unread or unread[item.id] in safe
-    ]
+def _unsafe_fixes(document: Document, path: str, wanted: list[Applicable], batch: Batch) -> list[Applicable]:
+    """Try the fixes that nobody has read, and return any that would change more than their words."""
+    unread = [item for item in wanted if item.kind == "finding" and item.id not in batch.findings]
+    changes = [(item.start, item.end, item.text) for item in unread]
+    safe = set(in_request(still_safe, document, path, changes)) if changes else set()
+    return [item for item, change in zip(unread, changes, strict=True) if change not in safe]
 
 
-def _plan_file(planned: Plan, file: RevisionFile, wanted: list[Applicable]) -> None:
+def _plan_file(planned: Plan, file: RevisionFile, document: Document, wanted: list[Applicable]) -> None:
     fitting = []
     for item in wanted:
         try:
@@ -153,8 +150,8 @@ def _plan_file(planned: Plan, file: RevisionFile, wanted: list[Applicable]) -> N
             planned.refused.append(item.refused(error.code, error.message))
         else:
             fitting.append(item)
-    changes = [Change(item.start, item.end, item.text, READINGS[item.kind]) for item in fitting]
-    result = in_request(plan_edits, document_of(file), changes)
+    changes = [Change(item.start, item.end, item.text, MEANINGS[item.kind]) for item in fitting]
+    result = in_request(plan_edits, document, changes)
     planned.refused += [
         fitting[at].refused(error.code, error.message) for at, error in result.refused.items()
     ]

@@ -53,6 +53,10 @@ def use_django_in_service() -> None:
 
 def prepare_service() -> None:
     use_django_in_service()
+    require_ready()
+
+
+def require_ready() -> None:
     require_shared_settings()
     require_migrated()
     connection.close()

@@ -1,7 +1,7 @@
 import click
 
 from reviewapp.cli import services
-from reviewapp.cli.django_setup import prepare_service, use_django_in_service
+from reviewapp.cli.django_setup import require_ready, use_django_in_service
 
 
 @click.command("worker")
@@ -14,5 +14,5 @@ def command(lanes: str) -> None:
     chosen = lanes.replace(",", " ").split()
     if unknown := [lane for lane in chosen if lane not in Job.Lane.values]:
         raise click.UsageError(f"There is no lane {unknown[0]}. There are: {', '.join(Job.Lane.values)}.")
-    prepare_service()
+    require_ready()
     services.worker("--lanes", ",".join(chosen))

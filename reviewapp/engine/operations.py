@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from rules import diff
-from rules.checks import engine, fixes, model_job
+from rules.checks import engine, model_job
 from rules.checks.config import Config
 from rules.checks.context import Choices, Context, LinkStatus, Template
 from rules.checks.custom import CustomRule
@@ -45,6 +45,22 @@ Part = tuple[Span, str, tuple[Include, ...]]  # of an included file, with its pa
 
 _SMALL = 2**20  # bytes of a packed document that is worth keeping between calls
 _memory = Memory()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text, and how to parse it."""
+
+    text: str
+    path: str
+    syntax: str
+    max_nesting: int
+    settings: Settings | None = None
+
+    def parse(self, *, html: bool = True) -> Document:
+        return parse(
+            self.text, self.path, self.syntax, settings=self.settings, html=html, max_nesting=self.max_nesting
+        )
 
 
 @dataclass(frozen=True)
@@ -105,8 +121,8 @@ def bare(text: str) -> Document:
     return Document(text, PLAIN_TEXT, "", ())
 
 
-def render(text: str, path: str, syntax: str, max_nesting: int, settings: Settings) -> Page:
-    document = parse(text, path, syntax, settings=settings, max_nesting=max_nesting)
+def render(source: Source) -> Page:
+    document = source.parse()
     outline = [(heading.level, heading.anchor, heading.text.strip()[:200]) for heading in document.headings]
     packed = msgspec.msgpack.encode(replace(document, html=""))  # the HTML is stored beside it
     return Page(document.html, outline, _summary(document), packed)
@@ -128,37 +144,29 @@ def _summary(document: Document) -> dict[str, Any]:
     return stored
 
 
-def included_parts(
-    text: str, path: str, syntax: str, max_nesting: int, settings: Settings, include: Include
-) -> list[Part]:
-    """Render the parts of `text` that an include asks for, each with offsets from its own start."""
-    spans = selected_spans(text, include)
+def included_parts(source: Source, include: Include) -> list[Part]:
+    """Render the parts of a text that an include asks for, each with offsets from its own start."""
+    parts = [((start, end), source.text[start:end]) for start, end in selected_spans(source.text, include)]
     if include.language is not None:
-        return [((start, end), code_html(text[start:end], include.language), ()) for start, end in spans]
-    pages = (
-        ((a, b), parse(text[a:b], path, syntax, settings=settings, max_nesting=max_nesting)) for a, b in spans
-    )
+        return [(span, code_html(text, include.language), ()) for span, text in parts]
+    pages = ((span, replace(source, text=text).parse()) for span, text in parts)
     return [(span, page.html, page.includes) for span, page in pages]
 
 
-def preview(
-    text: str, path: str, syntax: str, max_nesting: int, config: Config, settings: Settings | None = None
-) -> tuple[str, list[Finding]]:
+def preview(source: Source, config: Config) -> tuple[str, list[Finding]]:
     """Text that is not saved. Links are left to the real check, which knows the other files."""
-    document = parse(text, path, syntax, settings=settings, max_nesting=max_nesting)
-    findings = engine.run_all(Context(document, path, config, memory=_memory))
+    document = source.parse()
+    findings = engine.run_all(Context(document, source.path, config, memory=_memory))
     return document.html, [finding for finding in findings if not finding.rule.startswith("links.")]
 
 
-def edits_for_fix(
-    text: str, path: str, syntax: str, max_nesting: int, settings: Settings, change: Change
-) -> list[Edit]:
+def edits_for_fix(source: Source, change: Change) -> list[Edit]:
     """Return the edits that make a finding's fix in text that is not saved."""
-    return plan(parse(text, path, syntax, settings=settings, html=False, max_nesting=max_nesting), *change)
+    return plan(source.parse(html=False), *change)
 
 
-def html_of(text: str, path: str, syntax: str, max_nesting: int, settings: Settings | None = None) -> str:
-    return parse(text, path, syntax, settings=settings, max_nesting=max_nesting).html
+def html_of(source: Source) -> str:
+    return source.parse().html
 
 
 def sentences(packed: bytes, path: str, earlier: bytes | None) -> Sentences:
@@ -199,12 +207,6 @@ def sentences_to_read(subject: CheckInput, base: CheckInput | None) -> list[Word
 
 def model_findings(subject: CheckInput, choices: Choices) -> list[Finding]:
     return model_job.model_findings(subject.context(), choices)
-
-
-def safe_changes(
-    text: str, path: str, syntax: str, settings: Settings, changes: Sequence[Change]
-) -> list[Change]:
-    return fixes.still_safe(parse(text, path, syntax, settings=settings, html=False), path, changes)
 
 
 def try_rule(rule: CustomRule, text: str) -> list[Finding]:

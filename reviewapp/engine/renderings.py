@@ -25,6 +25,12 @@ def key_of(file: StoredFile) -> str:
     return f"{file.blob_id}:{file.encoding}:{file.syntax}{site or ''}:{VERSION}"
 
 
+def source_of(file: StoredFile, text: str | None = None) -> operations.Source:
+    """Return the file's text, or another in its place, with how the file is parsed."""
+    text = file.text if text is None else text
+    return operations.Source(text, file.path, file.syntax, settings.LIMITS.max_nesting, file.settings)
+
+
 def stored_rendering(file: StoredFile) -> Rendering | None:
     """Return the file's rendering if it exists, without the fields that a page does not need."""
     return next(iter(_for_page(key_of(file))), None)
@@ -47,9 +53,7 @@ def rendering_of(file: StoredFile, *, on_worker: bool = False) -> Rendering:
     run = TimeLimit.for_rendering().run if on_worker else in_request
     rendering = Rendering(key=key_of(file))
     try:
-        page = run(
-            operations.render, file.text, file.path, file.syntax, settings.LIMITS.max_nesting, file.settings
-        )
+        page = run(operations.render, source_of(file))
     except RulesError as error:
         rendering.error = error.message
     except sandbox.TimedOut as limit:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from django.conf import settings
 from django.core.cache import caches
 
 from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
-from reviewapp.engine.renderings import key_of, rendering_of
+from reviewapp.engine.renderings import key_of, rendering_of, source_of
 from reviewapp.errors import Conflict
 from reviewapp.models import Actor, Review, StoredFile
 from reviewapp.queries.files import BASE, FileChange, ReviewFile, config_with
@@ -69,6 +68,4 @@ def _remembered(what: str, change: FileChange, make: Callable[[], T], cache: str
 def preview_of(review: Review, file: ReviewFile, text: str) -> tuple[str, list[Finding]]:
     """Return the HTML and the findings that a document would have with `text` in it."""
     config = config_with(review.project.config, list(review.head.files.all()))
-    return in_request(
-        operations.preview, text, file.path, file.syntax, settings.LIMITS.max_nesting, config, file.settings
-    )
+    return in_request(operations.preview, source_of(file, text), config)

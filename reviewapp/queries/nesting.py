@@ -29,7 +29,7 @@ def refuse_too_deep(texts: Iterable[tuple[str, str]]) -> None:
     ]
     for path, text, syntax in suspects[:MOST_PARSED]:
         try:
-            in_request(operations.html_of, text, path, syntax, limit)
+            in_request(operations.html_of, operations.Source(text, path, syntax, limit))
         except RulesError as error:
             raise Invalid(error.code, f"{path}: {error.message}") from error
         except Refusal:

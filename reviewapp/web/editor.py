@@ -1,6 +1,5 @@
 """Editing a file in the browser."""
 
-from django.conf import settings
 from django.http import HttpResponse, JsonResponse
 
 from reviewapp.access import Level
@@ -8,6 +7,7 @@ from reviewapp.actions.guards import permit, refuse_ended
 from reviewapp.actions.revisions import save_edit
 from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
+from reviewapp.engine.renderings import source_of
 from reviewapp.errors import Conflict, Invalid, NotFound
 from reviewapp.lib import validation
 from reviewapp.queries.changes import preview_of
@@ -65,8 +65,8 @@ def fix(ctx: ReviewContext) -> HttpResponse:
     check_size(file.path, len(validation.utf8(text, "file")))
     if not file.syntax or data["start"] is None or data["end"] is None:
         raise Invalid("bad_span", "There is nothing to fix there.")
-    reading = file.path, file.syntax, settings.LIMITS.max_nesting, file.settings
-    edits = in_request(operations.edits_for_fix, text, *reading, (data["start"], data["end"], data["fix"]))
+    change = data["start"], data["end"], data["fix"]
+    edits = in_request(operations.edits_for_fix, source_of(file, text), change)
     return JsonResponse(
         {"edits": [{"start": each.start, "end": each.end, "text": each.text} for each in edits]}
     )

@@ -13,7 +13,7 @@ from django.core.cache import caches
 
 from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
-from reviewapp.engine.renderings import key_of
+from reviewapp.engine.renderings import key_of, source_of
 from reviewapp.errors import Refusal
 from reviewapp.models import Rendering, RevisionFile, StoredFile
 from reviewapp.queries.sites import summary_of
@@ -98,14 +98,7 @@ class PageIncludes:
             and FORMATS[file.syntax].language != FORMATS[page.syntax].language
         )
         reader = file if is_foreign else page
-        arguments = (
-            file.text,
-            reader.path,
-            reader.syntax,
-            settings.LIMITS.max_nesting,
-            reader.settings,
-            include,
-        )
+        arguments = source_of(reader, file.text), include
         key = hashlib.sha256(f"include:{key_of(file)}:{key_of(reader)}:{include}".encode()).hexdigest()
         return (
             caches["diffs"].get_or_set(key, lambda: in_request(operations.included_parts, *arguments)) or []

@@ -1,11 +1,11 @@
 """Views for typing on the rendered page, and the page as its suggestions would make it."""
 
-from django.conf import settings
 from django.http import HttpResponse, JsonResponse
 
 from reviewapp.actions.typed import save_revision, save_suggestions
 from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
+from reviewapp.engine.renderings import source_of
 from reviewapp.errors import Invalid
 from reviewapp.models import Rendering
 from reviewapp.queries.typed import as_json, text_with_suggestions
@@ -41,9 +41,7 @@ def result(ctx: ReviewContext) -> HttpResponse:
         raise Invalid("not_text", f"{review_page.change.file.path} has no page.")
     here = [each for each in review_page.summaries if each.document_id == file.document_id]
     text, left_out = text_with_suggestions(revision, file, here, ctx.actor)
-    page = in_request(
-        operations.render, text, file.path, file.syntax, settings.LIMITS.max_nesting, file.settings
-    )
+    page = in_request(operations.render, source_of(file, text))
     files = ReviewFiles(ctx, revision)
     includes = PageIncludes(files, file.path, Rendering(html=page.html, summary=page.summary))
     html = files.resolve_links(includes.html, file.path)

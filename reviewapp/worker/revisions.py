@@ -24,8 +24,8 @@ from rules.diff import line_counts
 def warm_up() -> None:
     """Have sandboxes forked from one that has checked a sample, so that no upload waits for dictionaries."""
     text = (settings.PACKAGE_DIR / "new_review" / "sample.md").read_text("utf-8")
-    check = partial(operations.preview, text, "a.md", "github", settings.LIMITS.max_nesting, Config())
-    sandboxes.template = sandbox.Template(check)
+    source = operations.Source(text, "a.md", "github", settings.LIMITS.max_nesting)
+    sandboxes.template = sandbox.Template(partial(operations.preview, source, Config()))
     threading.Thread(target=sandboxes.template.start, name="warm-up", daemon=True).start()
 
 

@@ -1,7 +1,7 @@
 """Exact edits to a source, which keep its line ends and the markup round them."""
 
 from rules.edit_batch import Edit, Overlap, apply_edits
-from rules.edits.intent import Change, Reading
+from rules.edits.intent import Change, Meaning
 from rules.edits.line_ends import keep_line_ends
 from rules.edits.planning import editable, plan_all
 from rules.edits.selection import grow, with_one_space
@@ -10,8 +10,8 @@ from rules.edits.verifying import plan, plan_batch
 __all__ = [
     "Change",
     "Edit",
+    "Meaning",
     "Overlap",
-    "Reading",
     "apply_edits",
     "editable",
     "grow",

@@ -21,7 +21,7 @@ from rules.text import LINE_END, Span
 _TOKEN = re.compile(r"[^\W_]+|\r\n|.", re.DOTALL)
 
 
-class Reading(Enum):
+class Meaning(Enum):
     """How a change's text is meant."""
 
     SOURCE = auto()  # as a suggestion is: any markup in it counts
@@ -34,7 +34,7 @@ class Change:
     start: int
     end: int
     text: str
-    reading: Reading = Reading.SOURCE
+    meaning: Meaning = Meaning.SOURCE
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def reparse(document: Document, text: str, *, html: bool = False) -> Document:
 def intent_of(editor: Editor, change: Change, edit: Edit) -> Intent:
     """Read a change by what it replaces. Only a parse tells whether its text is markup: see `adds_markup`."""
     whole = Intent(change, (edit,), (edit,), (Rewording(edit.start, edit.end, change.text),))
-    if change.reading is Reading.LITERAL:
+    if change.meaning is Meaning.LITERAL:
         return whole
     if editor.is_markup(edit) or (edit.start, edit.end) != (change.start, change.end):
         return whole.as_markup()

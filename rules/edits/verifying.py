@@ -11,7 +11,7 @@ from functools import partial
 
 from rules.document import Document
 from rules.edit_batch import Edit, EditBatch, Overlap, apply_edits
-from rules.edits.intent import Change, Intent, Reading, adds_markup, intent_of, reparse
+from rules.edits.intent import Change, Intent, Meaning, adds_markup, intent_of, reparse
 from rules.edits.planning import clashing, fit
 from rules.edits.shown import Page, difference
 from rules.errors import RulesError
@@ -38,7 +38,7 @@ def plan(document: Document, start: int, end: int, text: str, *, literal: bool =
     With `literal`, the text is shown as it is, and is escaped where the format would read it as markup.
     Raises RulesError if no repair keeps the rest of the page as it is.
     """
-    planned = plan_batch(document, [Change(start, end, text, Reading.LITERAL if literal else Reading.SOURCE)])
+    planned = plan_batch(document, [Change(start, end, text, Meaning.LITERAL if literal else Meaning.SOURCE)])
     for error in planned.refused.values():
         if error.code != "no_change":
             raise error
@@ -111,7 +111,7 @@ class _Planner:
                 continue
             if (
                 edit is None
-                and change.reading is Reading.LITERAL
+                and change.meaning is Meaning.LITERAL
                 and self._editor.hidden(change.start, change.end)
             ):
                 edit = Edit(change.start, change.end, change.text)  # the markup itself is to be shown
@@ -126,7 +126,7 @@ class _Planner:
 
     def _needs_check(self, change: Change) -> bool:
         texts = self._document.source[change.start : change.end], change.text
-        is_markup_fix = change.reading is Reading.FIX and not all(map(_LETTERS.fullmatch, texts))
+        is_markup_fix = change.meaning is Meaning.FIX and not all(map(_LETTERS.fullmatch, texts))
         return format_of(self._document).has_markup and not is_markup_fix
 
     def _settle(self, intents: list[Intent]) -> None:
@@ -145,7 +145,7 @@ class _Planner:
                 self._settle(intents[len(intents) // 2 :])
 
     def _add_words(self, intent: Intent) -> None:
-        is_literal = intent.change.reading is Reading.LITERAL
+        is_literal = intent.change.meaning is Meaning.LITERAL
         for draft in self._drafts(intent):
             if self._difference([*self._checked, draft]) == 0:
                 self._checked.append(draft)

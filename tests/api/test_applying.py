@@ -211,8 +211,9 @@ def test_fix_all_safe_tries_each_stored_fix_before_it_writes(team):
     review = team.open(text)
     Finding.objects.filter(quote="seperate").update(fixes=[{"text": "separate", "safe": True}])
     Finding.objects.filter(quote="accross").update(fixes=[{"text": "`across`", "safe": True}])
-    review.apply(all_safe_fixes=True)
+    passed_over = review.apply(all_safe_fixes=True)["passed_over"]
     assert review.text() == text.replace("recieve", "receive")
+    assert [each["code"] for each in passed_over] == ["not_safe", "not_safe"]
 
 
 def test_only_the_wording_that_was_seen_is_applied(team, review):

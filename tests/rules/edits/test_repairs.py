@@ -3,7 +3,7 @@
 import pytest
 
 import rules
-from rules.edits import Change, Reading, apply_edits, plan, plan_batch, with_one_space
+from rules.edits import Change, Meaning, apply_edits, plan, plan_batch, with_one_space
 from rules.errors import RulesError
 from tests.rules.edits.test_plan import selected, suggest
 
@@ -130,7 +130,7 @@ def test_a_batch_is_checked_as_a_whole():
 
 def test_a_fix_may_change_markup_but_keeps_a_link_that_it_respells():
     document = rules.parse("#Title [teh]\n\n[teh]: u\n", "a.md")
-    planned = plan_batch(document, [Change(1, 1, " ", Reading.FIX), Change(8, 11, "the", Reading.FIX)])
+    planned = plan_batch(document, [Change(1, 1, " ", Meaning.FIX), Change(8, 11, "the", Meaning.FIX)])
     assert apply_edits(document.source, planned.edits) == "# Title [the][teh]\n\n[teh]: u\n"
 
 
