@@ -13,14 +13,14 @@ TYPED_PAGE = "# Steps\n\n<Note>Take them in order.</Note>\n\n" + "".join(f"{step
 OTHER_FILES = {
     **SET_UP,
     "mkdocs.yml": "site_name: Tide\nmarkdown_extensions: [admonition, pymdownx.snippets]\n",
-    "docs/start.md": '# Start\n\n!!! note\n    Perhaps [drill](index.md#drill).\n\n--8<-- "tide.txt"\n',
+    "docs/start.md": '# Start\n\n!!! note\n    See [it](index.md), perhaps.\n\n--8<-- "tide.txt"\n',
     "tide.txt": "The tide turns twice a day.\n",
     "README.de.md": "# Gezeiten\n\nDie Flut kommt zweimal am Tag, und wir messen sie mit einem Fehlr.\n",
     "guide.adoc": "= Guide\n\nNOTE: The gauge works accross hosts.\n",
     "steps.mdx": TYPED_PAGE,
 }
 # One finding in each of these shows that the file was read as what it is.
-FINDINGS = {"docs/start.md": "Perhaps", "README.de.md": "Fehlr", "guide.adoc": "accross"}
+FINDINGS = {"docs/start.md": "perhaps", "README.de.md": "Fehlr", "guide.adoc": "accross"}
 
 
 def files_in(folder: str, *, is_whole: bool) -> tuple[str, list[dict[str, str]]]:
