@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.chromium import launch
 from tests.browser.person import Person
-from tests.browser.typist import Typist
+from tests.browser.typist import PAINTED, Typist
 from tests.support.server import Server, checked
 
 LINES, THREADS, FRAME_MS = 5000, 200, 1000 / 60
@@ -28,7 +28,6 @@ Then it hands each batch to the trainer.
 
 """
 TYPED = "a few more words that wrap onto another line of the paragraph "
-PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 
 def open_review(api: Any, project: str) -> str:

@@ -3,6 +3,8 @@
 from tests.browser.person import CORNERS
 from tests.support.waiting import wait_for
 
+PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+
 # The words of each block, as the screen shows them without what is struck. It does not use the map.
 READING = """(within) => {
   const blocks = [""];
@@ -32,6 +34,7 @@ class Typist:
     def corners(self, words, nth):
         corners = self.page.evaluate(CORNERS, [words, nth])
         assert corners, f"The page does not show {words!r}."
+        self.page.evaluate(PAINTED)  # a long page takes clicks only where it has been drawn
         return corners
 
     def before(self, words, nth=0):

@@ -57,7 +57,7 @@ function offsetOf(node, offset, lean) {
   const [before, after] = map.runsBeside(node, offset);
   if (before && blockOf(before.element) === blockOf(node)) return before.end;
   if (after && blockOf(after.element) === blockOf(node)) return after.start;
-  return (lean && (lean < 0 ? before?.end : after?.start)) ?? null;
+  return lean ? ((lean < 0 ? before?.end : after?.start) ?? null) : null;
 }
 
 /** @param {Text[]} nodes @param {number} units @returns {[Text, number]} */

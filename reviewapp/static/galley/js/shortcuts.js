@@ -161,11 +161,10 @@ function leave() {
 document.addEventListener(
   "keydown",
   (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || find("dialog[open], .menu[open], [role=listbox]"))
-      return;
-    if (event.key === "Escape" && !event.target.isContentEditable) return leave();
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.isContentEditable) return;
+    if (find("dialog[open], .menu[open], [role=listbox]")) return;
+    if (event.key === "Escape") return leave();
     if (
-      event.target.isContentEditable ||
       event.target.closest("input:not([type=checkbox], [type=radio]), textarea, select") ||
       localStorage.getItem(DISABLED_KEY)
     )

@@ -11,6 +11,7 @@ import { request } from "../requests.js";
 import { elementOf, sourceMaps } from "../source-map.js";
 import { forgetHistory } from "./commands.js";
 import { adoptSaved, currentMode, drawEdits, setMode } from "./drafts.js";
+import { groupBlocks } from "./long-pages.js";
 import { showUnsaved } from "./saving.js";
 
 /** Controls within a page. Their keys are their own, so they are not typed in. */
@@ -52,6 +53,7 @@ export function drawTyping() {
     adoptSaved();
     showMode();
     drawEdits();
+    if (find("#document").isContentEditable) groupBlocks();
     if (hasPage()) showView();
   }
   showUnsaved();
