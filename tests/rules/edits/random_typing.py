@@ -8,6 +8,7 @@ from rules.document import Style
 from rules.edits.typed import Piece, Typed, text_after
 from rules.errors import RulesError
 
+OUTCOMES = ("right", "refused", "wrong")
 BLOCKS = {"p", "li", "td", "th", "pre", "dt", "dd", "div", "summary", "h1", "h2", "h3", "h4", "h5", "h6"}
 STYLES = {"strong": 4, "b": 4, "em": 2, "i": 2, "code": 1, "kbd": 1, "a": 16}
 WORDS = [
