@@ -17,7 +17,7 @@ from tests.rules.edits.random_typing import OUTCOMES, trials
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "folders", type=Path, nargs="+", help="one that is named after a flavour has that one"
+        "folders", type=Path, nargs="+", help="each in the flavour that it is named for"
     )
     parser.add_argument("--edits", type=int, default=20, help="for each document")
     parser.add_argument("--seed", type=int, default=0)
