@@ -37,7 +37,7 @@ def kill_processes(scene: Scene, count: int) -> None:
     chance = random.Random(0)
     for number in range(count):
         # Not before the worker has had time to claim jobs, which is when a death does harm.
-        worker = await_processes(scene, "celery", "worker", with_child=True)
+        worker = await_processes(scene, "celeryd", with_child=True)
         time.sleep(chance.uniform(0, 1))
         web = await_processes(scene, "gunicorn", is_child=number % 10 != 9)
         for pid in (chance.choice(worker), chance.choice(web)):

@@ -69,7 +69,7 @@ class Saboteur:
 
     def _kill_workers(self, when: str) -> None:
         self.tally.update(["killed", f"kills {when}"])
-        for pid in await_processes(self.scene, "celery", "worker"):
+        for pid in await_processes(self.scene, "celeryd"):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         time.sleep(0.3)
