@@ -156,7 +156,8 @@ def _git() -> str:
 
 def _vale() -> str:
     from reviewapp.models import CheckRun, Review, ValePackage
-    from rules.checks.vale import program
+    from rules.checks.vale import landlock, program
+    from rules.checks.vale.setup import Setup
 
     if not program.find("vale"):
         waiting = CheckRun.objects.filter(
@@ -166,9 +167,15 @@ def _vale() -> str:
         if waiting.exists() or ValePackage.objects.exists():
             raise Problem(f"A project needs it. {program.NOT_INSTALLED}")
         return f"No project needs it yet. {program.NOT_INSTALLED}"
-    needs = {"asciidoctor": "AsciiDoc", "mdx2vast": "MDX"}
-    lacks = [f" For {syntax} it needs {name}." for name, syntax in needs.items() if not program.find(name)]
-    return f"It is installed.{''.join(lacks)}"
+    setup = Setup.of(".vale.ini", {".vale.ini": "[*]\nBasedOnStyles = Vale\n"})
+    needs = {"asciidoctor": ("AsciiDoc", "a.adoc"), "mdx2vast": ("MDX", "a.mdx")}
+    lacks = {name: syntax for name, (syntax, _) in needs.items() if not program.find(name)}
+    names = ["a.md", "a.rst", *(file for name, (_, file) in needs.items() if name not in lacks)]
+    outcome = program.run(setup, dict.fromkeys(names, "It is is a test.\n"), 60)
+    if outcome.problems or outcome.alerts.keys() != set(names):
+        raise Problem(f"Galley needs Vale 3. {' '.join(outcome.problems) or 'This one missed a mistake.'}")
+    how = "under Landlock" if landlock.is_available() else "but this system has no Landlock to confine it"
+    return f"It runs, {how}." + "".join(f" For {syntax} it needs {name}." for name, syntax in lacks.items())
 
 
 def _spelling() -> str:

@@ -16,6 +16,7 @@ from reviewapp.cli.client.pulling import bytes_of, digest, pull
 from reviewapp.cli.files import BadUse, naming, printable, show
 from reviewapp.lib.file_types import belongs_in_review, image_type, unrelated_settings
 from reviewapp.lib.limits import Limits
+from rules.checks.vale.ini import is_ini
 from rules.errors import RulesError
 from rules.sites.needed import included_among
 from rules.text import decode
@@ -115,10 +116,8 @@ def _read(paths: Sequence[Path]) -> tuple[dict[str, bytes], list[str]]:
             # An empty file is worth a refusal only if it was named, or pushed before.
             if data or file == path or checkout.synced(file.as_posix()).exists():
                 files[checkout.inside(file).as_posix()] = data
-    for file in {each for path in paths if path.is_dir() for each in workspace.team_files(absolute(path))}:
-        with naming(file):
-            if file.is_relative_to(Path.cwd()) and (data := file.read_bytes()):
-                files[checkout.inside(file).as_posix()] = data
+    if any(path.is_dir() for path in paths):
+        files |= _team_files(workspace, {absolute(Path(name)).parent for name in files})
     seen = [name for name in seen if name not in files]
     named = {checkout.inside(path).as_posix() for path in paths if not path.is_dir()}
     for name in unrelated_settings(files, lambda name: files[name].decode("utf-8-sig", "replace")) - named:
@@ -129,6 +128,18 @@ def _read(paths: Sequence[Path]) -> tuple[dict[str, bytes], list[str]]:
         name: data for name in included_among(seen, _texts(files)) if (data := Path(name).read_bytes())
     }
     return files | included, [name for name in seen if name not in included]
+
+
+def _team_files(workspace: Workspace, folders: set[Path]) -> dict[str, bytes]:
+    """Return the Vale set-ups and the dictionaries that the documents in some folders are checked with."""
+    files = {}
+    for file in sorted({file for folder in folders for file in workspace.team_files(folder)}):
+        with naming(file):
+            if file.is_relative_to(Path.cwd()):
+                files[checkout.inside(file).as_posix()] = file.read_bytes()
+            elif is_ini(file.name):
+                show(f"{file} was not sent, since it is above this folder. Push from there.", err=True)
+    return {path: data for path, data in files.items() if data}
 
 
 def _texts(files: dict[str, bytes]) -> dict[str, str]:

@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from reviewapp.exports.reviews import add_to_zip
 from reviewapp.models import Actor, Comment, Event, Project, Review, StoredFile, Thread
 from reviewapp.queries.timeline import events_of
+from rules.checks.vale.packages import zip_of
 
 Entry = tuple[str, bytes, datetime]
 MARKUP = re.compile(r"[\\`*\[\]<>|~&]|(?<![^\W_])_|_(?![^\W_])")
@@ -47,6 +48,8 @@ def _entries(project: Project) -> Iterator[Entry]:
     now, reviews = timezone.now(), list(project.reviews.select_related("author").order_by("number"))
     yield "README.md", _contents(project, reviews, now).encode(), now
     yield from _files("published", project.published.all(), now)
+    for package in project.vale_packages.all():
+        yield f"vale-packages/{package.name}.zip", zip_of(package.package), now
     for review in reviews:
         for path, data, moment in _of_review(review):
             yield f"{_folder(review)}/{path}", data, moment
@@ -61,7 +64,8 @@ def _contents(project: Project, reviews: list[Review], now: datetime) -> str:
     lines = [
         f"# {escaped(project.name)}\n",
         f"Exported from Galley on {now:%Y-%m-%d}. Times are in UTC. `published/` has the published files.",
-        "Each review has its conversation, and the files of each revision, byte for byte.\n",
+        "Each review has its conversation, and the files of each revision, byte for byte.",
+        "Any uploaded Vale packages are in `vale-packages/`.\n",
         "## Reviews\n",
         *(
             f"- [#{each.number} {escaped(each.title)}]({_folder(each)}/conversation.md), {each.state}"

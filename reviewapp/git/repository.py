@@ -32,6 +32,10 @@ class Entry(NamedTuple):
         """Whether it is a regular file, and not a symbolic link or a submodule."""
         return self.mode.startswith("100")
 
+    @property
+    def is_link(self) -> bool:
+        return self.mode == "120000"
+
 
 @contextmanager
 def opened(

@@ -16,9 +16,6 @@ from reviewapp.git.repository import Entry, Repository
 from reviewapp.lib.file_types import image_type
 from reviewapp.models.git import Link, LinkTree
 from reviewapp.queries.sites import summary_of
-from rules.checks.team_files import team_files
-from rules.checks.vale.ini import ini_above, is_ini
-from rules.checks.vale.packages import MOST_BYTES, MOST_FILES
 from rules.errors import RulesError
 from rules.formats import VERSION
 from rules.sites.data import LARGEST
@@ -50,14 +47,6 @@ class SitePages:
         """Return the text of the settings by which some pages are read."""
         wanted = site_files_of(self._entries, self._text, pages)
         return {path: self._texts[path] or "" for path in sorted(wanted)}
-
-    def team_files(self, pages: Collection[str]) -> dict[str, str]:
-        """Return the Vale set-ups that cover some pages, and the dictionaries."""
-        inis = {ini_above(page, self._entries) for page in pages}
-        paths = [path for path in self._entries if path in inis or not is_ini(path)]
-        wanted = sorted(team_files(paths, lambda path: self._text(path) or ""))[:MOST_FILES]
-        self._fetch(wanted, MOST_BYTES)
-        return {path: text for path in wanted if (text := self._texts[path]) is not None}
 
     def shown_in(self, pages: Collection[str]) -> list[str]:
         """Return the files that some pages include, however deep, and the images that their site serves."""

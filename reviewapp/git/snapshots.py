@@ -15,6 +15,7 @@ from reviewapp.git.forges.records import PullRequest
 from reviewapp.git.remotes import COMMIT
 from reviewapp.git.repository import Entry, Repository, opened
 from reviewapp.git.site_pages import SitePages
+from reviewapp.git.team_files import read_team_files
 from reviewapp.lib.file_types import image_type, is_prose
 from reviewapp.models.git import Link
 from reviewapp.sources import omissions, uploads
@@ -186,7 +187,8 @@ def snapshot_of(
             "no_document", f"That {verb} no document to review.{omissions.summary(snapshot.left_out)}"
         )
     site.summarise_related({*pages, *snapshot.bases}, filter(is_prose, tree))
-    snapshot.pages, snapshot.site_files = site.stored, site.site_files(site.stored) | site.team_files(pages)
+    snapshot.pages, snapshot.site_files = site.stored, site.site_files(site.stored)
+    snapshot.site_files |= read_team_files(repository, tree, pages)
     found = repository.files(tree, _manifests_above(snapshot.files), LARGEST_MANIFEST)
     snapshot.manifests = {
         path: data.decode(errors="replace").replace("\0", "") for path, data in found.items()

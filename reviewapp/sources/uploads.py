@@ -13,6 +13,7 @@ from reviewapp.lib import validation
 from reviewapp.lib.file_types import image_type
 from reviewapp.lib.limits import in_units
 from reviewapp.lib.validation import too_many_bytes, too_many_files
+from rules.checks.team_files import DICTIONARY_SUFFIXES, decode_team_file
 from rules.errors import RulesError
 from rules.text import decode
 
@@ -69,6 +70,8 @@ def validate_upload(path: str, data: bytes, encoding: str | None = None) -> Uplo
     if image_type(path):
         return Upload(path, data, "")
     try:
+        if path.endswith(DICTIONARY_SUFFIXES):
+            return Upload(path, data, decode_team_file(path, data).form)
         return Upload(path, data, decode(data, encoding).form)
     except RulesError as error:
         raise Invalid(error.code, f"{path}: {error.message}") from error

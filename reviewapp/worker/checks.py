@@ -92,7 +92,7 @@ class Checker:
             self.run.state, self.run.error = State.CRASHED, " ".join(self.vale_problems)[:2000]
         outside = self._outside_links()
         relatives = Relatives(self.run.revision, self.files) if self.run.job == "consistency" else None
-        for file in (file for file in self.files if file.syntax):
+        for file in (file for file in self.files if file.syntax and not self.team_files.is_word_list(file)):
             if (rendering := self.renderings[file]).error:
                 self.run.state = State.TIMED_OUT if rendering.timed_out else State.CRASHED
                 self.run.error = f"{file.path} could not be checked. {rendering.error}"
@@ -137,11 +137,11 @@ class Checker:
 
     def _run_vale(self) -> list[str]:
         """Note Vale's findings, and return what it could not run."""
-        program = ValeRun(self.team_files, self.config)
-        for files in (self.files, self.bases.values()):
+        own, earlier = ValeRun(self.team_files, self.config), ValeRun(self.team_files, self.config)
+        for program, files in (own, self.files), (earlier, self.bases.values()):
             parsed = (file for file in files if file.syntax and not self.renderings[file].error)
             self.vale |= program.findings({file: self.renderings[file] for file in parsed})
-        return program.problems
+        return own.problems  # a revision may have mended what Vale cannot read in its base
 
     def _outside_links(self) -> dict[str, LinkStatus]:
         if self.run.job != "links" or not settings.CHECK_OUTSIDE_LINKS:

@@ -19,10 +19,11 @@ from rules.checks.vale import packages
 from rules.checks.vale.alerts import is_on
 from rules.checks.vale.ini import ini_above
 from rules.checks.vale.packages import Package
-from rules.checks.vale.setup import Setup
+from rules.checks.vale.setup import UNREADABLE, Setup
 from rules.errors import RulesError
 
 PACKAGE_SECONDS = 24 * 3600
+FAILURE_SECONDS = 30  # so that a revision's other jobs do not wait for the same failure
 
 
 class TeamFiles:
@@ -34,7 +35,11 @@ class TeamFiles:
 
     @property
     def dictionaries(self) -> dict[str, str]:
-        return {path: text for path, text in self.texts.items() if is_dictionary(path)}
+        return {path: text for path, text in self.texts.items() if is_dictionary(path) and text != UNREADABLE}
+
+    def is_word_list(self, file: StoredFile) -> bool:
+        """Return whether a file that is named like a document is one of Vale's lists."""
+        return file.path.endswith(".txt") and file.path in self.texts
 
     def with_vocabulary(self, config: Config, path: str, job: str) -> Config:
         """Add the words that a document's Vale set-up accepts, for the jobs that read a vocabulary."""
@@ -73,13 +78,16 @@ class TeamFiles:
 
 def _fetched(entry: str) -> Package:
     advice = "An owner can upload it on the project’s Checks page."
-    if not (address := packages.address_of(entry)):
+    if not packages.is_fetched(entry):
         raise RulesError("bad_package", advice)
-    key = f"vale-package:{hashlib.sha256(address.encode()).hexdigest()}"
-    if (package := cache.get(key)) is None:
+    key = f"vale-package:{hashlib.sha256(entry.encode()).hexdigest()}"
+    known: Package | str | None = cache.get(key)
+    if known is None:
         try:
-            package = in_job(packages.unpack, entry, download(address, settings.LIMITS))
-        except Refusal as refusal:
-            raise RulesError("bad_package", f"{refusal.message} {advice}") from None
-        cache.set(key, package, PACKAGE_SECONDS)
-    return Package(package.name, package.files, package.ini)
+            known = in_job(packages.unpack, entry, download(entry, settings.LIMITS))
+        except (Refusal, RulesError) as error:
+            known = error.message
+        cache.set(key, known, FAILURE_SECONDS if isinstance(known, str) else PACKAGE_SECONDS)
+    if isinstance(known, str):
+        raise RulesError("bad_package", f"{known} {advice}")
+    return known

@@ -31,7 +31,7 @@ class ValeRun:
         """Check documents that have different paths. Vale has a time limit of its own."""
         setups, covered = {}, defaultdict(list)
         for file in documents if is_on(self.config) else ():
-            if file.path not in self.team_files.texts and (setup := self.team_files.vale_setup(file.path)):
+            if not self.team_files.is_word_list(file) and (setup := self.team_files.vale_setup(file.path)):
                 setups[id(setup)] = setup
                 covered[id(setup)].append(file)
         found = {}

@@ -1,10 +1,12 @@
 """Hunspell's dictionaries, of the project or of the machine."""
 
+import codecs
 import os
 import re
 import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -76,14 +78,20 @@ def from_file(file: Path | None) -> Dictionary:
 def _from_texts(affixes: str, words: str) -> Dictionary:
     # Flags are bytes, so the files are written in the encoding that they name.
     named = re.search(r"(?m)^SET\s+(?:microsoft-)?(\S+)", affixes)
+    encoding = named[1] if named else "latin-1"
     with tempfile.TemporaryDirectory() as folder:
         for suffix, text in ("aff", affixes), ("dic", words):
-            try:
-                data = with_lf(text).encode(named[1] if named else "latin-1", errors="replace")
-            except LookupError:
-                data = with_lf(text).encode()
-            Path(folder, f"own.{suffix}").write_bytes(data)
+            Path(folder, f"own.{suffix}").write_bytes(_encoded(with_lf(text), encoding))
         return Dictionary(Path(folder, "own.dic"))
+
+
+def _encoded(text: str, encoding: str) -> bytes:
+    """A file that was not in UTF-8 was read as Latin-1, which gives its bytes back."""
+    with suppress(UnicodeError, LookupError):
+        if codecs.lookup(encoding).name != "utf-8":
+            is_bytes = max(text, default="") <= "\xff"
+            return text.encode("latin-1" if is_bytes else encoding, errors="replace")
+    return text.encode()
 
 
 def _best(language: str, names: Iterable[str]) -> str | None:

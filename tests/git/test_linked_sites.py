@@ -2,11 +2,12 @@
 
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 
 from tests.support.linking import link
-from tests.support.vale import INI, SET_UP
+from tests.support.vale import INI, SET_UP, SPELLING
 
 SPHINX = {
     "README.md": "# Kelp\n\n(not-a-label)=\n",
@@ -63,3 +64,23 @@ def test_a_page_is_checked_by_its_repositorys_vale_set_up(team, host):
     repo.commit({".vale.ini": f"{INI}House.Terms = NO\n"})
     review.sync()
     assert review.findings("vale") == []
+
+
+@pytest.mark.needs("vale")
+def test_a_set_up_may_have_links_empty_lists_and_word_lists_beside_it(team, host):
+    files = {
+        ".vale.ini": Path("tools/settings"),
+        "tools/settings": f"Vocab = Ours\n{INI}",
+        "styles/House": Path("../tools/rules"),
+        "tools/rules/Words.yml": f"{SPELLING}ignore: .words\n",
+        "styles/config/vocabularies/Ours/accept.txt": "",
+        ".words": "frobnitz\n",
+    }
+    repo = host.repo({**files, "a.md": "# A\n\nA blorple has the frobnitz.\n"})
+    review = link(team, f"{repo.page}/blob/main/a.md")
+    assert [each["message"] for each in review.findings("vale")] == ["Is 'blorple' a word?"]
+    assert not any(run["error"] for run in team.writer.get(f"{review}/checks")["runs"])
+    repo.commit({"tools/rules/Other.yml": Path("../../../Other.yml")})
+    review.sync()
+    errors = [run["error"] for run in team.writer.get(f"{review}/checks")["runs"]]
+    assert "styles/House/Other.yml was not read" in "".join(errors)

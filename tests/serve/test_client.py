@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.server import GALLEY, Server, checked
 from tests.support.team import README
+from tests.support.vale import SET_UP
 from tests.support.waiting import free_port
 
 CRLF = README.replace("\n", "\r\n").encode()
@@ -66,6 +67,17 @@ def test_push_opens_then_updates_and_wait_gives_the_checks_result(galley, api, t
     ]
     assert api.get(review_at(link)).json()["revision"] == 2
     assert link in galley("status").partition("Waiting on others")[0]
+
+
+@pytest.mark.needs("vale")
+def test_push_brings_the_vale_set_up_of_each_folder(galley, api, tmp_path):
+    hidden = {
+        path.replace("styles", ".vale"): text.replace("styles", ".vale") for path, text in SET_UP.items()
+    }
+    for path, text in {**hidden, "guide/a.md": "# A\n\nSee the web site.\n"}.items():
+        (file := tmp_path / "docs" / path).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    assert "docs/guide/a.md:3:9: error" in galley("push", ".", "--wait", exits=1)
 
 
 def test_a_fresh_checkout_finds_its_review_by_title(galley, tmp_path):

@@ -98,11 +98,14 @@ def test_without_its_database_it_says_so_and_then_recovers(server, api):
     assert [status(server, path) for path in ("/livez", "/readyz", "/healthz")] == [200, 200, 200]
 
 
+@pytest.mark.needs("vale", "de_DE.dic")
 def test_the_doctor_says_what_is_wrong_and_what_to_do(server):
     done = server.call("doctor", BROKER_URL=f"redis://:hunter2@127.0.0.1:{free_port()}")
     failed = {line.split()[1]: line for line in done.stdout.splitlines() if line.startswith("FAIL")}
     assert (done.returncode, set(failed) - {"disk"}) == (1, {"broker", "worker"}), done.stdout
     assert "galley worker --lanes hooks,git" in failed["worker"]
+    assert "ok   vale      It runs" in done.stdout
+    assert "German" in done.stdout
     assert "hunter2" not in done.stdout + done.stderr
 
 

@@ -13,6 +13,7 @@ swap:
   web site: website
 """
 HEDGES = "extends: existence\nmessage: \"Leave out '%s'.\"\nlevel: warning\ntokens: [perhaps]\n"
+SPELLING = "extends: spelling\nmessage: \"Is '%s' a word?\"\nlevel: warning\n"
 STYLE = {"House/Terms.yml": TERMS, "House/Hedges.yml": HEDGES}
 SET_UP = {".vale.ini": INI, **{f"styles/{path}": text for path, text in STYLE.items()}}
 

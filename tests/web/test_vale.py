@@ -1,8 +1,12 @@
 """Reviews that are checked by a team's Vale set-up, with the real Vale."""
 
+import io
+import zipfile
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from rules.checks.vale.packages import unpack
 from tests.support.team import PROJECT, OpenReview, work
 from tests.support.vale import INI, SET_UP, STYLE, zipped
 
@@ -48,6 +52,16 @@ def test_an_uploaded_package_checks_documents_that_have_no_settings(team):
     assert "vale.House.Terms" in team.owner.page("/p/docs/checks")
 
 
+def test_uploaded_packages_work_together_and_are_exported(team):
+    shortcodes = {"Hugo/.vale.ini": "[*.md]\nTokenIgnores = ({{[^}]+}})\n"}
+    for name, files in {"Hugo.zip": shortcodes, "House.zip": STYLE}.items():
+        team.owner.press("/p/docs/checks/vale/add", file=SimpleUploadedFile(name, zipped(files)))
+    assert [each["line"] for each in team.open(f"{PAGE}\nSee {{{{ perhaps }}}}.\n").findings("vale")] == [3]
+    export = zipfile.ZipFile(io.BytesIO(b"".join(team.owner.browser.get("/p/docs/export").streaming_content)))
+    house, hugo = (unpack(name, export.read(f"docs/vale-packages/{name}.zip")) for name in ("House", "Hugo"))
+    assert (house.files, hugo.ini.endswith(shortcodes["Hugo/.vale.ini"])) == (STYLE, True)
+
+
 @pytest.mark.parametrize("content", [b"no zip", zipped({"a.md": "A"}), zipped({"../House/A.yml": "a: b"})])
 def test_what_is_no_package_is_refused(team, content):
     refused = team.owner.press("/p/docs/checks/vale/add", file=SimpleUploadedFile("House.zip", content))
@@ -64,7 +78,7 @@ def test_packages_are_fetched_and_one_that_is_missing_is_no_pass(team, site):
     run = style_run(team, review)
     assert (run["state"], len(review.findings("vale"))) == ("crashed", 1)
     assert "The package Gone is missing" in run["error"]
-    assert site.asked.count("/House.zip") == 1
+    assert site.asked == ["/House.zip", "/Gone.zip"]
 
 
 def test_a_mistake_that_both_tools_see_is_shown_once(team):

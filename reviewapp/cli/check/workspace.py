@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from reviewapp.cli.check.site_trees import MAX_FILES, Disk, files_under
-from reviewapp.cli.check.vale_setups import nearest_ini, read_setup, setup_on_disk
+from reviewapp.cli.check.vale_setups import nearest_ini, read_setup, read_team_file, setup_texts
 from reviewapp.cli.files import read_settings, read_text
 from reviewapp.lib.limits import Limits
 from rules.checks.builtin.evidence.manifests import NAMES, is_manifest
@@ -18,7 +18,7 @@ from rules.checks.config import FILE_NAME, Config
 from rules.checks.context import Context, LinkStatus
 from rules.checks.team_files import DICTIONARY_FOLDER, is_dictionary
 from rules.checks.vale.alerts import is_on
-from rules.checks.vale.packages import MOST_BYTES
+from rules.checks.vale.setup import UNREADABLE
 from rules.document import Document
 from rules.errors import RulesError
 from rules.formats.registry import syntax_of
@@ -47,6 +47,7 @@ class Workspace:
         self.checked: Collection[Path] = ()  # the files whose own links are reported
         self._disk = cache(lambda root: Disk(root, limits.max_document_bytes, partial(self._chosen, root)))
         self.vale_setup = cache(lambda ini: read_setup(ini, self.vale_root(ini), online))
+        self._setup_files = cache(lambda ini: setup_files_of(ini, self.vale_root(ini)))
         self._dictionaries = cache(dictionaries_in)
         self._matcher = cache(_ignore_matcher)
         self._repository_tree = cache(repository_tree)
@@ -65,6 +66,8 @@ class Workspace:
         return _up_to_repository(ini.parent, or_all=True)[-1]
 
     def is_excluded(self, path: Path, is_folder: bool = False) -> bool:
+        if path.suffix == ".txt" and (ini := self.vale_ini(path)) and path in self._setup_files(ini):
+            return True  # a word list
         settings, patterns = self._settings_file(path), self._own_config(path).exclude
         return bool(settings and patterns and self._matcher(settings.parent, patterns)(path, is_folder))
 
@@ -110,7 +113,7 @@ class Workspace:
         """Return the Vale set-up and the dictionaries that a folder's documents are checked with."""
         above = _up_to_repository(folder, or_all=True)
         found = [Path(path) for each in above for path in self._dictionaries(each / DICTIONARY_FOLDER)]
-        return [*found, *setup_on_disk(ini)] if (ini := nearest_ini(above)) else found
+        return [*found, *self._setup_files(ini)] if (ini := nearest_ini(above)) else found
 
     def _own_config(self, file: Path) -> Config:
         settings = self._settings_file(file)
@@ -172,9 +175,14 @@ def _up_to_repository(folder: Path, or_all: bool = False) -> list[Path]:
     return folders if or_all else [folder]
 
 
+def setup_files_of(ini: Path, root: Path) -> set[Path]:
+    """Return the files of a Vale set-up, but none that a link leads out of the repository to."""
+    return {root / path for path, text in setup_texts(ini, root).items() if text != UNREADABLE}
+
+
 def dictionaries_in(folder: Path) -> dict[str, str]:
     files = sorted(file for file in folder.glob("*") if is_dictionary(file.as_posix()))
-    return {file.as_posix(): read_text(file, MOST_BYTES).text for file in files}
+    return {file.as_posix(): read_team_file(file) for file in files if file.is_file()}
 
 
 def _gitignore(folder: Path) -> IgnoreMatcher:

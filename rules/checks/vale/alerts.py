@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -17,9 +17,11 @@ from rules.checks.registry import Rule
 from rules.checks.secrets import redact
 from rules.checks.silencing import silenced_spans
 from rules.checks.vale import NAME, PREFIX
+from rules.errors import RulesError
+from rules.formats.embedded import Embedded
 from rules.formats.registry import format_of
 from rules.spans import Spans
-from rules.text import Span
+from rules.text import Lines, Span
 
 MAX_FINDINGS = 1000  # of one rule in one document
 REACH = 300  # characters searched for words that are not quite where Vale says
@@ -63,16 +65,20 @@ def is_on(config: Config) -> bool:
 def findings_of(alerts: Iterable[Alert], context: Context) -> list[Finding]:
     """Return a document's alerts as findings, under Galley's levels and silencing comments."""
     source = context.document.source
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", source))]
-    is_editable = not format_of(context.document).embedded(context.document)
+    lines = Lines(source).spans
+    markup = format_of(context.document).embedded(context.document)
     hits: dict[str, dict[Span, Hit]] = defaultdict(dict)
     for alert in alerts:
         id = f"{PREFIX}{alert.check}"[:100]
         if severity := _level(id, alert.severity, context.config):
-            start, end = span = _span(alert, source, starts[min(max(alert.line, 1), len(starts)) - 1])
+            line = min(max(alert.line, 1), len(lines)) - 1
+            start, end = span = _span(alert, source, lines[line], hits[id])
+            if markup and alert.match and not _is_written_by_hand(markup, start, end):
+                continue
             link = alert.link if re.fullmatch(r"https?://\S+", alert.link) else ""
             message = f"{redact(' '.join(alert.message.split()))} {link}".strip()
-            fixes = _fixes(alert, source, start, end) if is_editable else ()
+            has_escapes = markup and "\\" in source[start:end]
+            fixes = () if has_escapes else _fixes(alert, source, start, end)
             hits[id].setdefault(
                 span, Hit(start, end, message, fixes, severity, "" if alert.match else "whole")
             )
@@ -102,25 +108,38 @@ def _level(id: str, own: Severity, config: Config) -> Severity | None:
     return None if level == "off" else own if level == "on" else level
 
 
-def _span(alert: Alert, source: str, line_start: int) -> Span:
-    """Return where the alert's words are. Vale's columns leave out line wraps and markup among them."""
-    start = min(line_start + max(alert.first, 1) - 1, len(source))
-    if alert.match and source.startswith(alert.match, start):
-        return start, start + len(alert.match)
+def _span(alert: Alert, source: str, line: Span, taken: Container[Span]) -> Span:
+    """Return where the alert's words are.
+
+    Vale's columns leave out line wraps and markup among them. Where it cannot find them, it gives column 1.
+    """
+    start = min(line[0] + max(alert.first, 1) - 1, len(source))
+    exact = start, start + len(alert.match)
+    if alert.match and source.startswith(alert.match, start) and exact not in taken:
+        return exact
     if pieces := re.findall(r"\w+|\s+|\*+|\S", alert.match.strip())[:200]:
         pattern = re.compile(_MARKUP.join(map(_pattern, pieces)))
-        near = pattern.finditer(source, max(start - REACH, 0), start + len(alert.match) + REACH)
-        if found := pattern.match(source, start, start + len(alert.match) + REACH) or min(
-            near, key=lambda each: abs(each.start() - start), default=None
-        ):
-            return found.span()
-    return start, min(max(line_start + alert.last, start), len(source))
+        end = max(exact[1], min(line[1], start + 10 * REACH)) + REACH
+        near = [pattern.match(source, start, end), *pattern.finditer(source, max(start - REACH, 0), end)]
+        if spans := [found.span() for found in near if found]:
+            on_the_line = [at for at in spans if line[0] <= at[0] < line[1]]
+            return min(on_the_line or spans, key=lambda at: (at in taken, abs(at[0] - start)))
+    return start, min(max(line[0] + alert.last, start), len(source))
+
+
+def _is_written_by_hand(markup: Embedded, start: int, end: int) -> bool:
+    """Vale reads a notebook's JSON as text, with its keys and stored outputs."""
+    with suppress(RulesError):
+        return markup.is_editable(*markup.inward(start, end))
+    return False
 
 
 def _pattern(piece: str) -> str:
     if piece.isspace():
         return r"\s[\s>]*+"
-    return r"(?:`++[^`]++`++|\*++)" if piece[0] == "*" else re.escape(piece)  # Vale masks code with stars
+    if piece[0] == "*":  # Vale masks code with stars
+        return r"(?:`++[^`]++`++|\*++)"
+    return piece if piece.isalnum() else rf"(?:{re.escape(piece)}|&#?\w+;)"
 
 
 def _fixes(alert: Alert, source: str, start: int, end: int) -> tuple[Fix, ...]:
@@ -129,6 +148,8 @@ def _fixes(alert: Alert, source: str, start: int, end: int) -> tuple[Fix, ...]:
     if not words or words.split() != alert.match.split():
         return ()
     texts = _replacements(alert.action, words)
+    if alert.check == "Vale.Terms":  # it has no action, and its message may quote a pattern
+        texts = [term for term in re.findall("'(.+?)'", alert.message) if term.lower() == words.lower()]
     opens = words[0].isupper() and _SENTENCE_START.search(source[max(start - 20, 0) : start])
     if opens and alert.action[0] == "replace":
         is_plain = (text.islower() and text.lower() != words.lower() for text in texts)
@@ -149,6 +170,12 @@ def _replacements(action: tuple[str, ...], words: str) -> list[str]:
                 return [re2.sub(pattern, template, words)]
         case ("edit", "trim_right", ending):  # as a whole, or "status(s)" would become "statu"
             return [words.removesuffix(ending) if words.endswith(ending) else words.rstrip(ending)]
+        case ("convert", "simple"):
+            return [" ".join(re.findall(r"[^\W_]+", words)).lower()]
+        case ("edit", "replace", old, new):
+            return [words.replace(old, new)]
+        case ("edit", "remove", characters):
+            return ["".join(letter for letter in words if letter not in characters)]
         case ("edit", "trim_left", characters):
             return [words.lstrip(characters)]
         case ("edit", "trim", characters):

@@ -2,16 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from typing import NamedTuple
 
-from rules.sites.paths import folders_above, is_under, join
+from rules.sites.paths import folders_above, is_under, join, leaves_the_top
 from rules.text import with_lf
 
 INI_NAMES = (".vale.ini", "_vale.ini", "vale.ini")
 STYLE_SUFFIXES = (".yml", ".txt", ".ini", ".tengo", ".dic", ".aff", ".dict")
 
 _SECTION = re.compile(r"\[(.*)\]")
+_SPELLING_RULE = re.compile(r"(?m)^extends:\W*spelling\b")
+_WORD_LISTS = re.compile(r"(?m)^(?:ignore|aff|dic|dicpath|dictionaries):(.*(?:\n[ \t#-].*)*)")
 _ENTRY = re.compile(r"([\w.-]+)\s*[=:]\s*(.*)")
 
 
@@ -78,7 +80,27 @@ def style_files(ini_path: str, text: str, paths: Iterable[str]) -> list[str]:
     ]
 
 
+def named_word_lists(ini_path: str, text: str, rules: Iterable[str]) -> set[str]:
+    """Return each path at which Vale would look for a word list or a dictionary that `rules` name."""
+    folders = posixpath.dirname(ini_path), styles_folder(ini_path, text) or ""
+    names = (name for rule in rules if _SPELLING_RULE.search(rule) for name in _names_in(with_lf(rule)))
+    paths = {join(folder, name) for name in names for folder in folders}
+    return {path for path in paths if not leaves_the_top(path) and ".git" not in path.split("/")}
+
+
+def _names_in(rule: str) -> Iterator[str]:
+    values = re.sub(r"#.*", "", "\n".join(_WORD_LISTS.findall(rule)))
+    names = re.findall(r"[\w.][\w./-]*", values)[:50]
+    yield from names
+    for suffix in "aff", "dic":
+        yield from (f"{folder}/{name}.{suffix}" for folder in names for name in names)
+
+
 def setup_files(paths: Collection[str], read: Callable[[str], str]) -> set[str]:
-    """Return each `.vale.ini` among `paths`, and its styles."""
-    inis = list(filter(is_ini, paths))
-    return {*inis, *(path for ini in inis for path in style_files(ini, read(ini), paths))}
+    """Return each `.vale.ini` among `paths`, its styles, and the word lists that those name."""
+    found = set()
+    for ini in filter(is_ini, paths):
+        styles = style_files(ini, text := read(ini), paths)
+        named = named_word_lists(ini, text, (read(path) for path in styles if path.endswith(".yml")))
+        found |= {ini, *styles, *named.intersection(paths)}
+    return found

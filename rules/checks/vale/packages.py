@@ -15,7 +15,6 @@ from rules.text import decode
 
 MOST_FILES = 2000
 MOST_BYTES = 16 * 1024 * 1024
-OFFICIAL = "https://github.com/errata-ai/{name}/releases/latest/download/{name}.zip"
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 
@@ -33,7 +32,7 @@ class Package:
 
 def is_rule(path: str) -> bool:
     """Return whether a path under `StylesPath` is a rule's."""
-    return path.endswith(".yml") and "/" in path and not path.startswith("config/")
+    return path.endswith(".yml") and "/" in path and not path.startswith(("config/", "../"))
 
 
 def name_of(entry: str) -> str:
@@ -42,11 +41,9 @@ def name_of(entry: str) -> str:
     return re.sub(r" ?\(\d+\)$", "", name)  # as a browser names a second download
 
 
-def address_of(entry: str) -> str | None:
-    """Return where to fetch an entry of `Packages`, or None if it is a path."""
-    if "://" in entry:
-        return entry
-    return OFFICIAL.format(name=entry) if _NAME.fullmatch(entry) and not entry.endswith(".zip") else None
+def is_fetched(entry: str) -> bool:
+    """Return whether an entry of `Packages` is an address or a name in Vale's library, and not a path."""
+    return "://" in entry or (bool(_NAME.fullmatch(entry)) and not entry.endswith(".zip"))
 
 
 def unpack(entry: str, data: bytes) -> Package:
@@ -81,6 +78,20 @@ def from_files(name: str, files: Mapping[str, str]) -> Package:
         message = f"Name “{name:.100}” and its styles with letters, digits, dots and hyphens only."
         raise RulesError("bad_package", message)
     return package
+
+
+def zip_of(package: Package) -> bytes:
+    """Return a zip that `unpack` and `vale sync` can read."""
+    is_one_style = not package.ini and all(is_under(path, package.name) for path in package.files)
+    files = dict(package.files)
+    if not is_one_style:
+        ini = re.sub(r"(?m)^\s*StylesPath\b.*\n?", "", package.ini)
+        files = {f"{package.name}/styles/{path}": text for path, text in files.items()}
+        files[f"{package.name}/.vale.ini"] = f"StylesPath = styles\n{ini}"
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return stream.getvalue()
 
 
 def _read(data: bytes) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import re
 import shutil
 import subprocess
 import sys
@@ -11,18 +12,22 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from rules.checks.vale.alerts import Alert
-from rules.checks.vale.confinement import INERT_RULE, confined, rule_name
-from rules.checks.vale.setup import Setup
+from rules.checks.vale.confinement import INERT_RULE, MOST_STEPS_UP, confined, rule_name
+from rules.checks.vale.setup import Setup, is_settings
 from rules.errors import RulesError
 from rules.text import with_lf
 
 NOT_INSTALLED = "Vale is not installed. Put `vale` on the PATH: conda-forge and vale.sh have it."
 BATCH = 500  # files, so that the command line is not too long
+MOST_SCRIPTED_FIXES = 20  # since each takes a process
+
+_PROGRAMS = ("vale", "rst2html", "asciidoctor", "ruby", "mdx2vast", "node")
+_SCRIPT_RULE = re.compile(r"(?m)^extends:\W*script\b")
 
 
 @dataclass
@@ -36,33 +41,20 @@ def find(program: str) -> str | None:
 
 
 def run(setup: Setup, documents: Mapping[str, str], seconds: float) -> Outcome:
-    """Check texts, given by their path. A rule or a format that fails does not stop the others."""
-    outcome = Outcome(problems=list(setup.problems))
+    """Check texts, given by their path. A rule, a file or a format that fails does not stop the others."""
+    from rules.checks.vale.landlock import confined_to
+
     if not (program := find("vale")):
         return Outcome(problems=[f"The rules of {setup.path} were not run. {NOT_INSTALLED}"])
-    by_suffix = defaultdict(list)
-    for path in documents:
-        by_suffix[posixpath.splitext(path)[1]].append(path)
-    end = time.monotonic() + seconds
+    outcome = Outcome(problems=list(setup.problems))
+    texts = {path: with_lf(text) for path, text in documents.items() if not is_settings(path)}
     with tempfile.TemporaryDirectory(prefix="galley-vale-") as folder:
-        top = Path(folder).resolve()
-        files = {path: with_lf(text) for path, text in documents.items()} | confined(setup, outcome.problems)
+        copy = _Copy(program, Path(folder).resolve(), setup, seconds, outcome)
         try:
-            _write(top, setup.folder, files)
+            copy.write(texts | confined(setup, outcome.problems))
         except OSError as error:
             return Outcome(problems=[f"Vale's files could not be written: {error.strerror}."])
-        for suffix, paths in by_suffix.items():
-            try:
-                for at in range(0, len(paths), BATCH):
-                    _check(program, top, top / setup.path, paths[at : at + BATCH], end, outcome)
-            except RulesError as error:
-                outcome.problems.append(
-                    f"Vale could not check the {suffix or 'other'} files: {error.message}"
-                )
-            except subprocess.TimeoutExpired:
-                outcome.problems.append(
-                    f"Vale did not finish the {suffix or 'other'} files in {seconds:.0f} s."
-                )
+        confined_to(copy.home, filter(None, map(find, _PROGRAMS)), lambda: copy.check([*texts]))
     outcome.problems = list(dict.fromkeys(outcome.problems))
     return outcome
 
@@ -73,44 +65,94 @@ def _search_path() -> str:
     return os.pathsep.join(folder for folder in folders if Path(folder).is_absolute())
 
 
-def _write(top: Path, styles: str, files: Mapping[str, str]) -> None:
-    (top / styles).mkdir(parents=True, exist_ok=True)
-    for path, text in files.items():
-        (top / path).parent.mkdir(parents=True, exist_ok=True)
-        (top / path).write_bytes(text.encode(errors="replace"))
+class _Copy:
+    """A project's files in a temporary folder. They lie so deep that no allowed `..` leads out of it."""
 
+    def __init__(self, program: str, home: Path, setup: Setup, seconds: float, outcome: Outcome) -> None:
+        self.home, self._top = home, home.joinpath(*"_" * MOST_STEPS_UP)
+        self._program, self._ini, self._styles = program, self._top / setup.path, self._top / setup.folder
+        self._seconds, self._end, self._outcome = seconds, time.monotonic() + seconds, outcome
+        self._scripted: dict[tuple[str, str], list[str]] = {}
 
-def _check(program: str, top: Path, ini: Path, paths: list[str], end: float, outcome: Outcome) -> None:
-    # Sections match paths from the folder of the `.vale.ini`.
-    names = {str((top / path).relative_to(ini.parent)): path for path in paths}
-    command = [program, "--no-global", "--no-exit", "--output=JSON", f"--config={ini}", "--", *names]
-    environment = {"PATH": _search_path(), "HOME": str(top), "LANG": "C.UTF-8", "DOCUTILSCONFIG": ""}
-    while True:
-        done = subprocess.run(
-            command,
-            cwd=ini.parent,
-            env=environment,
+    def write(self, files: Mapping[str, str]) -> None:
+        self._styles.mkdir(parents=True, exist_ok=True)
+        for path, text in files.items():
+            (self._top / path).parent.mkdir(parents=True, exist_ok=True)
+            (self._top / path).write_bytes(text.encode(errors="replace"))
+
+    def check(self, documents: list[str]) -> None:
+        by_suffix = defaultdict(list)
+        for path in documents:
+            by_suffix[posixpath.splitext(path)[1] or "other"].append(path)
+        for suffix, paths in by_suffix.items():
+            try:
+                for at in range(0, len(paths), BATCH):
+                    self._check_batch(paths[at : at + BATCH])
+            except (RulesError, OSError) as error:
+                self._outcome.problems.append(f"Vale could not check the {suffix} files: {error}")
+            except subprocess.TimeoutExpired:
+                message = f"Vale did not finish the {suffix} files in {self._seconds:.0f} s."
+                self._outcome.problems.append(message)
+
+    def _check_batch(self, paths: list[str]) -> None:
+        # Sections match paths from the folder of the `.vale.ini`.
+        names = {str((self._top / path).relative_to(self._ini.parent)): path for path in paths}
+        while names and (done := self._vale("--no-exit", "--output=JSON", "--", *names)).returncode:
+            self._leave_out_culprit(done.stderr.decode(errors="replace"), names)
+        for name, alerts in json.loads(done.stdout).items() if names else ():
+            self._outcome.alerts[names[name]] = [self._alert(alert) for alert in alerts]
+
+    def _vale(self, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
+        folders = dict.fromkeys(("HOME", "TMPDIR"), str(self.home))
+        return subprocess.run(
+            [self._program, "--no-global", f"--config={self._ini}", *arguments],
+            cwd=self._ini.parent,
+            env={"PATH": _search_path(), "LANG": "C.UTF-8", "DOCUTILSCONFIG": "", **folders},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=max(end - time.monotonic(), 0),
+            timeout=max(self._end - time.monotonic(), 0),
         )
-        if not done.returncode:
-            for name, alerts in json.loads(done.stdout).items():
-                outcome.alerts[names[name]] = [Alert.of(alert) for alert in alerts]
+
+    def _leave_out_culprit(self, output: str, names: dict[str, str]) -> None:
+        """Name the document or the rules that stopped Vale, and take them out of the next attempt."""
+        blamed, cause = _failure(output, self._top)
+        if blamed in names:
+            self._outcome.problems.append(f"Vale could not check {names.pop(blamed)}: {cause}.")
             return
-        culprit, cause = _failure(done.stderr.decode(errors="replace"), top)
-        is_a_rule = culprit.suffix == ".yml" and culprit.is_relative_to(top) and culprit.is_file()
-        if not is_a_rule or culprit.read_text("utf-8") == INERT_RULE:
+        running = {file: file.read_text("utf-8") for file in sorted(self._styles.rglob("*.yml"))}
+        if "check.Script." in output:  # Vale's stack trace, which names no rule
+            rules = [file for file, text in running.items() if _SCRIPT_RULE.search(text)]
+            cause = f"a script crashed Vale ({cause})"
+        else:
+            rules = [file for file, text in running.items() if file == Path(blamed) and text != INERT_RULE]
+        if not rules:
             raise RulesError("vale_failed", f"{cause}.")
-        outcome.problems.append(f"{rule_name(culprit.as_posix())} cannot run: {cause}.")
-        culprit.write_text(INERT_RULE)
+        named = ", ".join(rule_name(file.as_posix()) for file in rules)
+        self._outcome.problems.append(f"{named} cannot run: {cause}.")
+        for file in rules:
+            file.write_text(INERT_RULE)
+
+    def _alert(self, data: Mapping[str, Any]) -> Alert:
+        """Return an alert. Where a script makes its replacements, Vale is asked for them."""
+        alert = Alert.of(data)
+        if alert.action[0] != "suggest" or not alert.action[-1].endswith(".tengo"):
+            return alert
+        key = alert.check, alert.match
+        if key not in self._scripted and len(self._scripted) < MOST_SCRIPTED_FIXES:
+            self._scripted[key] = []
+            with suppress(ValueError, OSError, subprocess.TimeoutExpired):  # the alert stands without them
+                answer = json.loads(self._vale("fix", json.dumps(data)).stdout)
+                self._scripted[key] = answer["suggestions"] or []
+        return replace(alert, action=("replace", *self._scripted.get(key, ())))
 
 
-def _failure(output: str, top: Path) -> tuple[Path, str]:
+def _failure(output: str, top: Path) -> tuple[str, str]:
     """Return the file that Vale blames, and its reason."""
-    error: dict[str, Any] = {"Text": output.partition("\n\n")[0]}
+    error: dict[str, Any] = {"Text": output.strip().partition("\n\n")[0]}
     with suppress(ValueError):
         error = json.JSONDecoder().raw_decode(output.lstrip())[0]
+    named = re.match(r"E100 \[(.*)\]", error["Text"])
     lines = (line for line in error["Text"].splitlines() if not line.startswith(("E100 [", "Execution stop")))
     cause = " ".join(" ".join(lines).split()).replace(f"{top}{os.sep}", "").rstrip(".")
-    return Path(os.path.normpath(error.get("Path") or ".")), cause[:300] or "it stopped without a reason"
+    blamed = error.get("Path") or (named[1] if named else ".")
+    return os.path.normpath(blamed), cause[:300] or "it stopped without a reason"
