@@ -19,6 +19,7 @@ app.conf.update(
     task_publish_retry_policy={"max_retries": 1, "interval_start": 0, "interval_step": 0},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_channel_error_retry=True,  # or the worker ends when RabbitMQ closes a channel, as on a late ack
     worker_pool="threads",  # heavy work runs in sandbox processes, so threads only wait
     worker_enable_remote_control=False,
     worker_cancel_long_running_tasks_on_connection_loss=False,

@@ -120,8 +120,20 @@ class ProviderSession(requests.Session):
                 response.json()
         except requests.RequestException as error:
             logger.warning("The OpenID Connect provider failed: %s", error)
-            raise ProviderFailed from None
+            raise ProviderFailed from error
         return response
+
+
+def provider_problem() -> str | None:
+    """Say why the provider's discovery document cannot be used, if it cannot."""
+    try:
+        with ProviderSession() as session:
+            found = session.get(SignOnAdapter().get_provider(None, "sso").server_url).json()
+    except ProviderFailed as failure:
+        return f"Check GALLEY_OIDC_URL, and that the provider runs. It said: {failure.__cause__}"
+    if "authorization_endpoint" not in found:
+        return "GALLEY_OIDC_URL must be the issuer's URL. This one has no OpenID configuration."
+    return None
 
 
 def _claims_of(sociallogin: SocialLogin) -> dict[str, Any]:

@@ -29,6 +29,8 @@ def command() -> None:
     tests = {"disk": _disk, "database": _database, "broker": _broker, "worker": _worker}
     tests |= {"scheduler": _scheduler, "mail": _mail, "replies": _replies, "git": _git}
     tests |= {"vale": _vale, "spelling": _spelling}
+    if settings.OIDC_URL:
+        tests["sign-on"] = _sign_on
     if settings.LANGUAGE_MODEL:
         tests["model"] = _model
     passed = [_report(name, test) for name, test in tests.items()]
@@ -74,12 +76,17 @@ def _database() -> str:
 def _broker() -> str:
     from reviewapp.celery import app
 
+    broker = app.connection_for_write(connect_timeout=5, transport_options={"confirm_publish": True})
     try:
-        with app.connection_for_write(connect_timeout=5) as broker:
-            broker.ensure_connection(max_retries=0)
-            app.send_task("galley.work", args=["quick"], queue="quick", connection=broker)
+        broker.ensure_connection(max_retries=0)
+        app.send_task(
+            "galley.work", ["quick"], queue="quick", connection=broker, confirm_timeout=5, retry=False
+        )
     except Exception as error:  # each transport has errors of its own
-        raise Problem(f"Check GALLEY_BROKER_URL, and that the broker runs. It said: {error}") from None
+        advice = "Check GALLEY_BROKER_URL, and that the broker runs with memory and disk to spare."
+        raise Problem(f"{advice} It said: {error}") from None
+    finally:
+        broker.collect()  # a polite close would wait for RabbitMQ, which stops reading during an alarm
     return "It took a message."
 
 
@@ -133,6 +140,14 @@ def _replies() -> str:
     return (
         "The mailbox opens." if settings.IMAP_SERVER else "No mailbox is polled. GALLEY_IMAP_URL names one."
     )
+
+
+def _sign_on() -> str:
+    from reviewapp.accounts.adapters import provider_problem
+
+    if problem := provider_problem():
+        raise Problem(problem)
+    return "The provider answers. Only signing in tests the client's id and secret."
 
 
 def _model() -> str:

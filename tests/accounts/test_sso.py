@@ -6,6 +6,7 @@ from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOA
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
+from reviewapp.accounts.adapters import provider_problem
 from reviewapp.accounts.sign_in_links import sign_in_link
 from reviewapp.models import User
 from tests.support.team import PROJECT
@@ -101,6 +102,13 @@ def test_a_refusal_and_a_provider_that_is_down_are_explained(sign_on, options, c
     options["server_url"] = f"http://127.0.0.1:{free_port()}"
     page = client.get(LOGIN)
     assert (page.status_code, b"could not reach Company" in page.content) == (502, True)
+    assert b"Go to the inbox" not in page.content
+
+
+def test_the_doctor_tests_the_provider(sign_on, options):
+    assert provider_problem() is None
+    options["server_url"] = f"http://127.0.0.1:{free_port()}"
+    assert "Check GALLEY_OIDC_URL" in provider_problem()
 
 
 @pytest.fixture

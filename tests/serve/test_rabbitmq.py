@@ -40,5 +40,9 @@ def test_nothing_is_lost_when_the_broker_is_wiped_and_processes_are_killed():
             wipe_broker(scene, 1)
         since = time.time()
         wait_for(lambda: has_swept(server, since), 120)
+
+        server.broker.run_out_of_disk()
+        assert writer.open()  # and the audit finds that its checks ran
+        assert "memory and disk to spare" in server.call("doctor").stdout
         assert server.broker.password not in server.log.read_text()
     assert scene.failures == []

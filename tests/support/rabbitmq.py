@@ -58,6 +58,13 @@ class RabbitMq(Service):
         connection.connect()
         return connection
 
+    def run_out_of_disk(self):
+        """It starts again with an alarm, under which it reads nothing more from those who publish."""
+        self.crash()
+        with (self.folder / "rabbitmq.conf").open("a") as config:
+            config.write("disk_free_limit.absolute = 100000GB\n")
+        self.start()
+
     def wipe(self):
         """It is left stopped."""
         self.crash()
