@@ -2,7 +2,6 @@
 
 import os
 
-import click
 from celery import Celery
 from django.conf import settings
 
@@ -28,10 +27,6 @@ app.conf.update(
         "sweep": {"task": "galley.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": SWEEP_SECONDS}}
     },
 )
-app.user_options["worker"] |= {
-    click.Option(["--lanes"], default=""),
-    click.Option(["--with-scheduler"], is_flag=True),
-}
 
 if settings.BROKER_URL:
     patience = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}

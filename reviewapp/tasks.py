@@ -52,7 +52,7 @@ def start(instance: Any, options: dict[str, Any], **kwargs: Any) -> None:
         if instance.pool:  # None while the worker starts
             instance.pool.executor.submit(work, lane)
 
-    lanes = options["lanes"].split(",") if options["lanes"] else Job.Lane.values
+    lanes = options["lanes"] or Job.Lane.values
     for lane in lanes:
         app.amqp.queues.select_add(lane)  # type: ignore[arg-type]  # it takes a name too
     app.conf.worker_concurrency = runner.MOST_AT_ONCE  # threads are made as they are needed

@@ -12,7 +12,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPConnection, HTTPException
@@ -30,8 +30,8 @@ from reviewapp.lib.environment import data_dir
 START_SECONDS = 120
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from malloc.h
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-# httpx and Django REST framework import these if they can, which takes 12 MiB for nothing.
-UNUSED = ("httpx._main", "django.contrib.postgres.fields")
+# httpx, requests, Django and its REST framework import these if they can, for what Galley does not use.
+OPTIONAL = ("httpx._main", "charset_normalizer", "django.contrib.postgres.fields", "docutils", "markdown")
 
 
 @click.command("serve")
@@ -65,16 +65,16 @@ def _prepare() -> str:
     """Migrate, load all that the children need, and return the link to open."""
     _keep_one_heap()
     gc.disable()  # nearly all that is made now stays, so looking for garbage only takes time
-    sys.modules.update(dict.fromkeys(UNUSED))  # type: ignore[arg-type]  # None makes the import fail
-    use_django()
-    migrating = ForkProcess(target=_migrate)  # beside the imports, and its memory ends with it
-    migrating.start()
-    from reviewapp import tasks, wsgi  # noqa: F401
-    from reviewapp.accounts.setup import first_link
-    from reviewapp.jobs.handlers import handlers
-    from reviewapp.models.operations import Presence
+    with _hidden(OPTIONAL):
+        use_django()
+        migrating = ForkProcess(target=_migrate)  # beside the imports, and its memory ends with it
+        migrating.start()
+        from reviewapp import tasks, wsgi  # noqa: F401
+        from reviewapp.accounts.setup import first_link
+        from reviewapp.jobs.handlers import handlers
+        from reviewapp.models.operations import Presence
 
-    handlers()
+        handlers()
     migrating.join()
     if migrating.exitcode:
         raise SystemExit(1)  # it has said why
@@ -91,6 +91,15 @@ def _keep_one_heap() -> None:
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**17)
+
+
+@contextmanager
+def _hidden(modules: Sequence[str]) -> Iterator[None]:
+    """Make importing these modules fail, for a while."""
+    sys.modules.update(dict.fromkeys(modules))  # type: ignore[arg-type]
+    yield
+    for name in modules:
+        del sys.modules[name]
 
 
 def _migrate() -> None:
@@ -114,7 +123,7 @@ def _serve_pages(listener: socket.socket) -> None:
 def _work(listener: socket.socket) -> None:
     listener.close()
     with _metrics_saved():
-        services.worker("--with-scheduler")
+        services.worker(with_scheduler=True)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import socket
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -23,7 +24,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]  # it has no types
             "bind": f"fd://{self.listener.detach()}",
             "proc_name": "galley",
             "workers": int(os.environ.get("GALLEY_WEB_PROCESSES", "2")),
-            "worker_class": "gthread",
+            "worker_class": "reviewapp.cli.web_process.WebProcess",
             "threads": 8,
             "preload_app": True,  # the processes then share most of their memory
             "graceful_timeout": 5,
@@ -50,21 +51,27 @@ def web(listener: socket.socket) -> None:
     Gunicorn(listener).run()
 
 
-def worker(*options: str) -> None:
-    _celery("worker", "--without-gossip", "--without-mingle", "--without-heartbeat", *options)
+def worker(lanes: Sequence[str] = (), *, with_scheduler: bool = False) -> None:
+    """With no `lanes`, it serves them all. `tasks.start` reads both options."""
+    alone = dict.fromkeys(("without_gossip", "without_mingle", "without_heartbeat"), True)
+    service = _celery("worker").Worker(quiet=True, lanes=lanes, with_scheduler=with_scheduler, **alone)
+    service.start()
+    raise SystemExit(service.exitcode)
 
 
 def beat() -> None:
-    _celery("beat")
+    app = _celery("beat")
+    app.Beat(quiet=True, scheduler=app.conf.beat_scheduler).run()
 
 
-def _celery(*arguments: str) -> None:
+def _celery(role: str) -> Any:
+    """Return the app, to be started from Python: Celery's own command loads 10 MiB more, for its shell."""
     from reviewapp.celery import app
 
     # Celery's advice to root, to pass --uid, does not fit these commands.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
-    setproctitle(f"celery: {arguments[0]} [galley]")
-    raise SystemExit(app.start(["--quiet", *arguments]))
+    setproctitle(f"celery: {role} [galley]")
+    return app
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -15,4 +15,4 @@ def command(lanes: str) -> None:
     if unknown := [lane for lane in chosen if lane not in Job.Lane.values]:
         raise click.UsageError(f"There is no lane {unknown[0]}. There are: {', '.join(Job.Lane.values)}.")
     require_ready()
-    services.worker("--lanes", ",".join(chosen))
+    services.worker(chosen)

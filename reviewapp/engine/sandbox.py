@@ -182,6 +182,11 @@ class Pool:
         """Let the sandbox that was used last stay for so long, with what it remembers."""
         self.keeps_one_until = time.monotonic() + seconds
 
+    def stop_idle(self) -> None:
+        with self.lock:
+            while self.idle:
+                self.idle.pop().stop()
+
     def run(self, seconds: float, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module-level function. A `RulesError` comes through as itself."""
         self._wait_for_a_place(seconds)

@@ -5,10 +5,6 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
@@ -197,7 +193,9 @@ def add_credential(
     if remote.is_http:
         credential = token_credential(remote, secret, user_name)
     elif remote.scheme == "ssh":
-        private, public = _key_pair(validation.exact(secret, "key").strip())
+        from reviewapp.git.private_keys import ssh_pair
+
+        private, public = ssh_pair(validation.exact(secret, "key").strip())
         credential = Credential(
             kind=Credential.Kind.KEY, address=str(remote), secret=encrypt(private), public_key=public
         )
@@ -221,12 +219,10 @@ def token_credential(remote: Remote, token: str, user_name: str = "") -> Credent
 
 
 def app_credential(remote: Remote, app_id: str, private_key: str) -> Credential:
+    from reviewapp.git.private_keys import is_rsa
+
     pem = validation.exact(private_key, "key").strip().removeprefix("\ufeff")
-    try:
-        is_usable = isinstance(serialization.load_pem_private_key(pem.encode(), None), RSAPrivateKey)
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        is_usable = False
-    if not (is_usable and re.fullmatch(r"[\w.]{1,100}", app_id, re.ASCII)):
+    if not (is_rsa(pem) and re.fullmatch(r"[\w.]{1,100}", app_id, re.ASCII)):
         raise Invalid("bad_credential", "Give the App's ID, and the whole of the .pem file that GitHub made.")
     return Credential(kind=Credential.Kind.APP, address=str(remote), secret=encrypt(pem), user_name=app_id)
 
@@ -239,22 +235,6 @@ def store_credential(project: Project, credential: Credential) -> None:
             old.delete()
     credential.project = project
     credential.save()
-
-
-def _key_pair(given: str) -> tuple[str, str]:
-    load = serialization.load_ssh_private_key if "OPENSSH" in given else serialization.load_pem_private_key
-    try:
-        key = load(f"{given}\n".encode(), None) if given else Ed25519PrivateKey.generate()
-        private = key.private_bytes(
-            serialization.Encoding.PEM, serialization.PrivateFormat.OpenSSH, serialization.NoEncryption()
-        )
-        public = key.public_key().public_bytes(
-            serialization.Encoding.OpenSSH, serialization.PublicFormat.OpenSSH
-        )
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        message = "That is not a private key without a passphrase. Leave it empty, and Galley makes one."
-        raise Invalid("bad_credential", message) from None
-    return private.decode(), f"{public.decode()} galley"
 
 
 def remove_credential(credential: Credential, *, by: Actor) -> None:

@@ -4,8 +4,6 @@ import time
 from functools import lru_cache
 from typing import Any
 
-import jwt
-
 from reviewapp.errors import Invalid
 from reviewapp.git.api_client import ApiClient, unless
 from reviewapp.git.remotes import Remote
@@ -48,6 +46,8 @@ def _app_token(address: str, app_id: str, encrypted_key: str, period: int) -> st
 
 
 def _as_app(app: Credential) -> ApiClient:
+    import jwt  # only now, since it brings `cryptography`
+
     now = int(time.time())
     claims = {"iss": app.user_name, "iat": now - 60, "exp": now + 480}  # allows for clocks that differ
     return ApiClient(
