@@ -54,7 +54,8 @@ def _rank() -> Case:
 def drain(lane: str) -> None:
     """Run the lane's due jobs, unless enough threads are already doing so."""
     # Looking again after the release catches a job whose wake-up call found every slot taken.
-    while not stopping.is_set() and due(lane).exists() and (slot := SLOTS[lane].take()):
+    slots = SLOTS[lane]
+    while not stopping.is_set() and slots.free and due(lane).exists() and (slot := slots.take()):
         try:
             if job := claim(lane):
                 run(job, slot)
