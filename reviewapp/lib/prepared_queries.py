@@ -4,7 +4,6 @@ The ORM takes ten times as long to build and compile such a query as SQLite take
 cached, never a row, so nothing here can be stale.
 """
 
-import copy
 import itertools
 from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
@@ -73,17 +72,26 @@ class Statement:
         values, params = list(_values(args)), list(self.params)
         for position, index in self.argument_at.items():
             params[position] = values[index]
-        compiler = copy.copy(self.compiler)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
-        compiler.as_sql = lambda: (self.sql, tuple(params))
-        queryset: Any = self.queryset.all()
-        queryset.query.get_compiler = lambda *args, **kwargs: compiler
+        compiler = _copy(
+            self.compiler,
+            connection=connections[DEFAULT_DB_ALIAS],  # each thread has its own
+            as_sql=lambda: (self.sql, tuple(params)),
+        )
+        query = _copy(self.queryset.query, get_compiler=lambda *args, **kwargs: compiler)
+        queryset = _copy(self.queryset, _query=query)
         # The rows of `review.threads` know their review, which must be the real one.
         queryset._known_related_objects = {
             field: {real.pk: real for real in (args[self.samples.index(each)] for each in known.values())}
             for field, known in queryset._known_related_objects.items()
         }
         return list(queryset)
+
+
+def _copy(original: object, **changes: object) -> Any:
+    """Return a shallow copy. `copy.copy` would run a queryset, and `.all()` copies much that is only read."""
+    copy = object.__new__(type(original))
+    vars(copy).update(vars(original), **changes)
+    return copy
 
 
 def _needs_orm(argument: object) -> bool:

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import msgspec
+from django.db.models import QuerySet
 
 from reviewapp.engine.renderings import key_of
-from reviewapp.models import BaseFile, Rendering, Review, RevisionFile, StoredFile
+from reviewapp.lib.prepared_queries import prepared
+from reviewapp.models import BaseFile, Project, PublishedFile, Rendering, Review, RevisionFile, StoredFile
 from reviewapp.models.git import Link, LinkTree, RemoteFile
 from reviewapp.queries.files import config_with
 from rules.checks.config import Config
@@ -36,9 +38,20 @@ def choose_readings(review: Review, files: Sequence[RevisionFile], bases: Sequen
 
 def published_beside(review: Review, bases: Iterable[StoredFile]) -> list[StoredFile]:
     """Return the published files that a revision leaves alone. A review from Git has none."""
-    from_git = RemoteFile.objects.filter(document__review=review).exclude(link__kind=Link.Kind.FILE)
-    published = list(review.project.published.exclude(path__in=[file.path for file in bases]))
-    return [] if published and from_git.exists() else [*published]
+    replaced = {file.path for file in bases}
+    published = [file for file in _published(review.project) if file.path not in replaced]
+    return [] if published and _from_git(review) else [*published]
+
+
+@prepared
+def _published(project: Project) -> QuerySet[PublishedFile]:
+    return project.published.all()
+
+
+@prepared
+def _from_git(review: Review) -> QuerySet[RemoteFile, int]:
+    files = RemoteFile.objects.filter(document__review=review).exclude(link__kind=Link.Kind.FILE)
+    return files.values_list("pk", flat=True)[:1]
 
 
 def tree_of(files: Sequence[StoredFile]) -> Tree:

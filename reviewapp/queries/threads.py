@@ -175,7 +175,7 @@ def unsent_count(review: Review, actor: Actor | None) -> int:
 
 def personal_threads(review: Review, actor: Actor | None) -> set[int]:
     """Return the ids of the threads that look different to `actor` than to others in the same role."""
-    return {*_unsent(review, actor), *_reacted_to(review, actor)} if actor else set()
+    return set(_personal(review, actor)) if actor else set()
 
 
 @prepared
@@ -185,6 +185,8 @@ def _unsent(review: Review, actor: Actor) -> QuerySet[Comment, int]:
 
 
 @prepared
-def _reacted_to(review: Review, actor: Actor) -> QuerySet[Reaction, int]:
-    reactions = Reaction.objects.filter(comment__thread__review=review, actor=actor)
-    return reactions.order_by().values_list("comment__thread", flat=True)
+def _personal(review: Review, actor: Actor) -> QuerySet[Comment, int]:
+    comments = Comment.objects.filter(
+        Q(author=actor, is_pending=True) | Q(reactions__actor=actor), thread__review=review
+    )
+    return comments.order_by().values_list("thread", flat=True)

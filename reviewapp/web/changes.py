@@ -15,7 +15,6 @@ from reviewapp.queries.files import BASE, FileChange, ReviewFile, changes_betwee
 from reviewapp.queries.threads import filtered
 from reviewapp.web.context import ReviewContext, get_view
 from reviewapp.web.diff_rows import sections_of
-from reviewapp.web.document_links import resolve_review_links
 from reviewapp.web.documents import browser_has, margin_context
 from reviewapp.web.forms.reviews import ChangesTabForm, FoldForm
 from reviewapp.web.reversing import review_url
@@ -105,7 +104,7 @@ def _joined(review_page: ChangesPage, parts: Sequence[str | Fold]) -> str:
     change, template = review_page.change, get_template("review/parts/fold.html")
     url = review_url("review_fold", review_page.review, document=change.document_id, **review_page.comparison)
     html = (part if isinstance(part, str) else template.render({"fold": part, "url": url}) for part in parts)
-    return resolve_review_links("".join(html), review_page.ctx, review_page.revision, change.file.path)
+    return review_page.reachable.resolve_links("".join(html), change.file.path, is_saved=False)
 
 
 def diff_context(review_page: ChangesPage, *, always_folds: bool = False) -> dict[str, Any]:

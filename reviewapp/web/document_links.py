@@ -10,7 +10,7 @@ from django.core.signing import Signer
 
 from reviewapp.access import Level
 from reviewapp.lib.file_types import image_type
-from reviewapp.models import Revision, RevisionFile, StoredFile
+from reviewapp.models import BaseFile, Revision, RevisionFile, StoredFile
 from reviewapp.models.git import LinkTree
 from reviewapp.queries.files import bases_of, files_of
 from reviewapp.queries.sites import paths_after_push, published_beside, repository_tree, tree_of
@@ -70,10 +70,14 @@ class ReviewFiles:
         return {file.path: file for file in files_of(self.revision)}
 
     @cached_property
+    def bases(self) -> list[BaseFile]:
+        return bases_of(self.revision)
+
+    @cached_property
     def published(self) -> dict[str, StoredFile]:
         if self.ctx.level == Level.GUEST:
             return {}
-        return {file.path: file for file in published_beside(self.ctx.review, bases_of(self.revision))}
+        return {file.path: file for file in published_beside(self.ctx.review, self.bases)}
 
     @cached_property
     def tree(self) -> Tree:
@@ -113,5 +117,5 @@ class ReviewFiles:
 
 
 def resolve_review_links(html: str, ctx: ReviewContext, revision: Revision, path: str) -> str:
-    """Resolve the links of a preview or of the changes."""
+    """Resolve the links of a preview."""
     return ReviewFiles(ctx, revision).resolve_links(html, path, is_saved=False)

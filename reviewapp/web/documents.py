@@ -16,7 +16,6 @@ from reviewapp.queries.threads import filtered
 from reviewapp.web import first_screen
 from reviewapp.web.cards import render_cards
 from reviewapp.web.context import ReviewContext, get_view, post_view
-from reviewapp.web.document_links import ReviewFiles
 from reviewapp.web.forms.reviews import FlavourForm, RawFileForm
 from reviewapp.web.includes import PageIncludes
 from reviewapp.web.review_page import ReviewPage
@@ -71,7 +70,7 @@ def read(ctx: ReviewContext) -> HttpResponse:
     if is_rendering:
         queue_prepare(review_page.revision)
     key, html = f"{review_page.revision.pk}:{key_of(review_page.change.file)}:{bool(rendering)}", ""
-    files = ReviewFiles(ctx, review_page.revision)
+    files = review_page.reachable
     includes = PageIncludes(files, file.path, rendering) if file and rendering else None
     is_cut = False
     if file and rendering and includes and not browser_has(review_page, key):

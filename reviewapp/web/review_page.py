@@ -19,10 +19,8 @@ from reviewapp.queries.checks import Checks, checks_of
 from reviewapp.queries.files import (
     BASE,
     FileChange,
-    bases_of,
     change_at,
     changes_between,
-    files_of,
     revision_of,
     revisions_of,
     viewed_by,
@@ -33,6 +31,7 @@ from reviewapp.queries.readiness import Readiness
 from reviewapp.queries.threads import FILTERS, ThreadSummary, authors_of, summaries_at, unsent_count
 from reviewapp.queries.unread import latest_by_others
 from reviewapp.web.context import ReviewContext
+from reviewapp.web.document_links import ReviewFiles
 from reviewapp.web.forms.reviews import TabForm
 from reviewapp.web.reversing import review_url
 from rules.formats.registry import flavours, syntax_of
@@ -74,6 +73,7 @@ class ReviewPage:
         self.query = ctx.cleaned_data(form_class)
         self.revision = revision_of(ctx.review, None if tab in ALWAYS_NEWEST else self.query["revision"])
         self.is_newest = self.revision == ctx.review.head
+        self.reachable = ReviewFiles(ctx, self.revision)
         self.readiness = Readiness(ctx.review)
         self.thread_filter = self.query["threads"] or "open"
 
@@ -101,7 +101,7 @@ class ReviewPage:
 
     @cached_property
     def files(self) -> list[RevisionFile]:
-        return files_of(self.revision)
+        return list(self.reachable.own.values())
 
     @cached_property
     def left_out(self) -> LeftOut:
@@ -111,9 +111,9 @@ class ReviewPage:
     def case_clashes(self) -> list[str]:
         return case_clashes(file.path for file in self.files)
 
-    @cached_property
+    @property
     def bases(self) -> list[BaseFile]:
-        return bases_of(self.revision)
+        return self.reachable.bases
 
     @cached_property
     def changes(self) -> list[FileChange]:

@@ -10,7 +10,6 @@ from reviewapp.errors import Invalid
 from reviewapp.models import Rendering
 from reviewapp.queries.typed import as_json, text_with_suggestions
 from reviewapp.web.context import ReviewContext, get_view, post_view
-from reviewapp.web.document_links import ReviewFiles
 from reviewapp.web.forms.threads import EditingForm, SuggestingForm
 from reviewapp.web.includes import PageIncludes
 from reviewapp.web.review_page import ReviewPage
@@ -42,7 +41,7 @@ def result(ctx: ReviewContext) -> HttpResponse:
     here = [each for each in review_page.summaries if each.document_id == file.document_id]
     text, left_out = text_with_suggestions(revision, file, here, ctx.actor)
     page = in_request(operations.render, source_of(file, text))
-    files = ReviewFiles(ctx, revision)
+    files = review_page.reachable
     includes = PageIncludes(files, file.path, Rendering(html=page.html, summary=page.summary))
     html = files.resolve_links(includes.html, file.path)
     return ctx.render("review/parts/result.html", html=html, left_out=left_out)

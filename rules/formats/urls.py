@@ -9,7 +9,7 @@ from rules.formats.elements import SCHEMES
 Resolve = Callable[[str, bool], str | None]
 
 # The sanitiser writes every tag in this one form, and escapes each "<" in text and each '"' in a value.
-_TAG = re.compile(r'<([a-z0-9]+)((?: [a-z-]+="[^"]*")+)>')
+_TAG = re.compile(r'<(a|img|source)((?: [a-z-]+="[^"]*")+)>')
 _ATTRIBUTE = re.compile(r' ([a-z-]+)="([^"]*)"')
 _CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,|([^,]*))")
 _REFERENCE = re.compile(r'<a data-reference="([a-z]+):([^"]*)"')
@@ -30,11 +30,7 @@ def resolve_urls(html: str, resolve: Resolve) -> str:
             resolved = resolve(value, name == "src")
         return "" if resolved is None else f' {name}="{escape(resolved)}"'
 
-    def tag(match: re.Match[str]) -> str:
-        has_address = match[1] in ("a", "img", "source")
-        return f"<{match[1]}{_ATTRIBUTE.sub(attribute, match[2])}>" if has_address else match[0]
-
-    return _TAG.sub(tag, html)
+    return _TAG.sub(lambda tag: f"<{tag[1]}{_ATTRIBUTE.sub(attribute, tag[2])}>", html)
 
 
 def resolve_references(html: str, resolve: Callable[[str, str], str | None]) -> str:

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from reviewapp.access import published_or_own
 from reviewapp.lib.prepared_queries import prepared
-from reviewapp.models import Actor, Project, Rendering, Review, Revision, Thread
+from reviewapp.models import Actor, Project, Rendering, Review, Revision, RevisionFile, Thread
+from reviewapp.models.git import Link, RemoteFile
 
 
 def threads_of(review, actor):
@@ -127,6 +128,9 @@ def test_every_prepared_query_gives_the_rows_that_the_orm_gives(team):
     team.reader.put(f"{review}/viewed/README.md", viewed=True)
     team.writer.put(f"{review}/comments/{thread['comments'][0]['id']}/reactions/heart")
     review.revise(f"{review.text()}\nYou recieve a mail.\n")
+    file = RevisionFile.objects.latest("pk")
+    link = Link.objects.create(project=Project.objects.get(), actor=team.writer.actor, kind=Link.Kind.BRANCH)
+    RemoteFile.objects.create(link=link, document=file.document, **file.content)
     actors, ids = list(Actor.objects.all()), {1, 2, 3, *Thread.objects.values_list("pk", flat=True)}
     for model in ("Review", "Document", "IndexedFile"):
         ids |= set(Review._meta.apps.get_model("reviewapp", model).objects.values_list("pk", flat=True))
