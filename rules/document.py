@@ -176,7 +176,8 @@ class Document:
 
     `html` is sanitised. Mapped text stands in elements with `data-s` and `data-e`, which never nest.
     Such an element maps letter for letter if its text has `e - s` code points, and as a whole
-    otherwise; so does an `img`. Ids are prefixed with `user-content-`.
+    otherwise; so does an `img`. An empty table cell holds an empty one.
+    Ids are prefixed with `user-content-`.
     """
 
     source: str

@@ -54,7 +54,7 @@ class Page:
             if collapse and is_joined and result:
                 result[-1] = result[-1][0], result[-1][1] + stretches
             elif not (collapse and near) or any(words is None or words.strip() for words, _ in stretches):
-                result.append(((block.kind, block.within, block.level), stretches))
+                result.append((shape_of(block), stretches))
         return result
 
     def images(self, left_out: Sequence[Rewording] = ()) -> list[str]:
@@ -124,6 +124,12 @@ class Page:
             index = bisect_right(self._links, start, key=_START) - 1
             target = self._links[index].target if index >= 0 and start < self._links[index].end else ""
         return run.text, (run.style, target)
+
+
+def shape_of(block: Block) -> Shape:
+    """Some formats put a cell's text in a paragraph, which makes no difference to a reader."""
+    is_cell = block.kind == "paragraph" and block.within[-1:] in (("table",), ("table_head",))
+    return "cell" if is_cell else block.kind, block.within, block.level
 
 
 def span_of(run: Run) -> tuple[int, int]:

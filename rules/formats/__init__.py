@@ -15,7 +15,7 @@ from rules.formats.page import NoPage, Page
 from rules.formats.registry import DEFAULT_FLAVOUR, FORMATS, PLAIN_TEXT, format_for
 from rules.formats.source import Source
 
-VERSION = 6  # raise it whenever the same input gives another Document: stored ones are keyed by it
+VERSION = 7  # raise it whenever the same input gives another Document: stored ones are keyed by it
 
 for _module in pkgutil.iter_modules(__path__):
     if _module.ispkg:

@@ -118,6 +118,8 @@ class Builder:
             last = self.stack[-1]
             if last.tag in BLOCKS:
                 if last.span and last.first_block == len(self._blocks) and last.tag in LEAVES:
+                    if last.kind == "cell" and self._start is None and self.is_empty(last):
+                        self._mark_empty_cell(*last.span)
                     self.cover(*last.span)
                 self.end_block()
             self._page.end(last.tag)
@@ -249,6 +251,13 @@ class Builder:
             labels=records.labels,
             settings=self.settings,
         )
+
+    def _mark_empty_cell(self, start: int, end: int) -> None:
+        """Show where a cell's text would go. One that a short row leaves out has no place of its own."""
+        at = self.source.offset(start)
+        is_taken = self._blocks and self._blocks[-1].end == at
+        if start == end and self.source.text[start - 1] != "\n" and not is_taken:
+            self._page.text([Run("", at, at)])
 
     def _add_runs(self, pieces: Iterable[Piece], style: Style) -> list[Run]:
         runs = []

@@ -82,6 +82,10 @@ class Editor:
         """Return the prefix for text that adds a paragraph to a block whose lines start with `prefix`."""
         return prefix
 
+    def padding(self, at: int) -> tuple[str, int]:
+        """Return the spaces to write before the first text of an empty cell, and how many may make way."""
+        return "", 0
+
     def repair(self, batch: EditBatch) -> None:
         """Add the edits that keep the markup valid to a batch, or raise RulesError if none can."""
         edited = [m for m in self.document.markup if batch.is_edited_within(m.inner_start, m.inner_end)]

@@ -154,6 +154,8 @@ class HtmlWriter:
             builder.cover(start, end)
             inner_end = max(opened.span[1], end_tag[0])
             builder.records.markup.append(Markup("html", start, end, opened.span[1], inner_end))
+        elif element.kind == "cell" and not builder.source.text[opened.span[1] : end_tag[0]].strip():
+            element.span = opened.span[1], opened.span[1]
         builder.close(element)
 
     def _void(self, token: Token, attributes: dict[str, str], span: Span, spans: dict[str, Span]) -> None:

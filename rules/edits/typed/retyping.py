@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from urllib.parse import quote
 
-from rules.document import Style
-from rules.edits.shown import Shape, Shown, Stretch
+from rules.document import Container, Style
+from rules.edits.shown import Shape, Shown, Stretch, shape_of
 from rules.edits.typed.letters import STYLES, TYPEABLE, Letter, Row, Wrapper
 
 _ADDRESS = re.compile(r"://|www\.|\w@\w", re.IGNORECASE)
@@ -50,7 +50,15 @@ class Part:
     opened: Row | None  # the block in whose place it starts. None if Enter made it.
     letters: list[Letter] = field(default_factory=list)
     joined: list[Row] = field(default_factory=list)  # the blocks whose starts were deleted
-    is_plain: bool = False  # a paragraph that follows a heading
+    is_plain: bool = False  # a new paragraph that follows a heading or a list
+    leaves_list: bool = False  # Enter was pressed twice before it, or before an earlier part of its row
+
+    @property
+    def within(self) -> tuple[Container, ...]:
+        within = self.row.block.within
+        while self.leaves_list and within[-1:] == ("item",):
+            within = within[:-1]
+        return within
 
     @property
     def is_empty(self) -> bool:
@@ -58,10 +66,7 @@ class Part:
 
     @property
     def shown(self) -> Shown:
-        block = self.row.block
-        shape: Shape = (
-            ("paragraph", block.within, 0) if self.is_plain else (block.kind, block.within, block.level)
-        )
+        shape: Shape = ("paragraph", self.within, 0) if self.is_plain else shape_of(self.row.block)
         return shape, tuple(_stretches(self.letters))
 
 
@@ -163,7 +168,9 @@ def _parts(first: Row, items: list[Letter | _Break]) -> list[Part]:
             part.letters.append(item)
         elif item.row is None:
             if not (item.is_deleted or part.is_empty):  # no format has an empty paragraph
-                parts.append(Part(part.row, None))
+                parts.append(Part(part.row, None, leaves_list=part.leaves_list))
+            elif not item.is_deleted and part.opened is None and part.within[-1:] == ("item",):
+                part.leaves_list = True
         elif not item.is_deleted:
             parts.append(Part(item.row, item.row))
         else:
@@ -177,7 +184,8 @@ def _parts(first: Row, items: list[Letter | _Break]) -> list[Part]:
             kept[-1].joined += part.joined
             continue
         is_all_typed = all(letter.source is None for letter in part.letters if letter.is_shown)
-        part.is_plain = part.opened is None and part.row.block.kind == "heading" and is_all_typed
+        follows_heading = part.opened is None and part.row.block.kind == "heading" and is_all_typed
+        part.is_plain = follows_heading or part.leaves_list
         kept.append(part)
     return kept
 

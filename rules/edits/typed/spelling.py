@@ -140,13 +140,16 @@ class _Search:
 
     def _suggestion(self, spelling: Spelling) -> Edit | None:
         """Return the least that differs, widened to whole words and markup. None if nothing does."""
-        source, whole = self._document.source, Writer(self._editor, self._rows, spelling).write(self._parts)
+        source, writer = self._document.source, Writer(self._editor, self._rows, spelling)
+        whole = writer.write(self._parts)
         old, new = source[whole.start : whole.end], whole.text
         if old == new:
             return None
         head = max(min(Prefix.similarity(old, new), self._start - whole.start), 0)
         tail = max(min(Postfix.similarity(old[head:], new[head:]), whole.end - self._end), 0)
         least = Edit(whole.start + head, whole.end - tail, new[head : len(new) - tail])
+        for markup in writer.split_markup:  # else `plan` would take the new delimiters for its content
+            least = _widened(source, least, min(markup.start, least.start), max(markup.end, least.end))
         change = self._editable(_widened(source, least, *grow(self._document, *_words(source, least))))
         if self._embedded:
             return Edit(*self._embedded.outward(change.start, change.end), change.text)

@@ -1,12 +1,14 @@
 """Writes edited blocks as source. What was not edited comes out exactly as it was."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from rules.document import Block, Style
+from rules.document import Block, Markup, Style
 from rules.edit_batch import Edit
+from rules.edits.intent import reparse
 from rules.edits.typed.letters import Letter, Row, Wrapper
 from rules.edits.typed.retyping import Part
 from rules.errors import RulesError
@@ -14,10 +16,11 @@ from rules.formats.editor import BLANK_LINE, Editor
 from rules.formats.registry import format_of
 from rules.formats.repairs import without_lines
 
-_NEXT_LINE = re.compile(r"(?:\r\n?|\n)[ \t]*[^\s>]")
+_NEXT_LINE = re.compile(r"(?:\r\n?|\n)[ \t>]*[^\s>]")
 _UNDERLINE = re.compile(r"(?<![^\r\n])([^\w\s])\1+(?![^\r\n])")
 _MARGIN = re.compile(r"(?<=[\r\n])[ \t>]*\Z")
 _LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
+_MAY_ENCLOSE = frozenset("$~^#+=")
 _NAMES = {"strong": "bold text", "emphasis": "italics", "code": "code", "link": "links"}
 
 
@@ -38,6 +41,12 @@ class Writer:
         self._line_end = editor.line_end_near(editor.lines.index(rows[0].start))
         self._letters: list[Letter] = []  # of the part that is being written
         self._first_signs: set[int] = set()
+        self._written: Counter[Markup] = Counter()
+
+    @property
+    def split_markup(self) -> list[Markup]:
+        """The inline markup that `write` closed and opened again."""
+        return [markup for markup, count in self._written.items() if count > 1]
 
     def write(self, parts: Sequence[Part]) -> Edit:
         """Return the edit that puts the parts in place of the rows."""
@@ -46,11 +55,13 @@ class Writer:
         is_deleted = len(parts) == 1 and not parts[0].letters and not hidden
         if is_deleted and first.block.kind in ("paragraph", "heading") and not first.block.within:
             return without_lines(editor, first.block.start, last.block.end)
-        text, opening = [], ""
+        text, opening, room = [], "", 0
         for before, part in zip([None, *parts], parts, strict=False):
-            opening = self._opening(before, part, opening)
+            opening = self._opening(before, part, opening)[room:]
             is_code = part.row.block.kind == "code"
             words = self._code(part) if is_code else self._prose(part)
+            padding, room = editor.padding(part.row.start) if words and not part.row.letters else ("", 0)
+            words, room = padding + words, min(room, len(padding + words))
             whole = opening + words + ("" if part.is_plain else self._tail(part.row))
             is_cut = (
                 part.row.block.kind == "heading"
@@ -58,9 +69,9 @@ class Writer:
                 and (part.joined or part.opened is None)
             )
             text += [_underlined(whole, words) if is_cut else whole, *self._hidden_between(part)]
-        end = max(last.end, last.block.end)
-        if parts[-1].row.block.within != last.block.within and _NEXT_LINE.match(self._source, end):
-            text.append(self._line_end)  # the rest of a list, whose first item has joined a paragraph
+        end = max(last.end, last.block.end) + room
+        if parts[-1].within != last.block.within and _NEXT_LINE.match(self._source, end):
+            text.append(self._line_end + self._outer_margin(parts[-1]).rstrip())  # before the rest of a list
         return Edit(self._line_start(first), end, "".join(text))
 
     def _line_start(self, row: Row) -> int:
@@ -88,21 +99,31 @@ class Writer:
         if before is None:
             return self._lead(row)
         margin = self._editor.paragraph_indentation(row.block, self._editor.indentation(row.end, row.end))
+        if part.leaves_list or before.leaves_list:
+            margin = self._outer_margin(part)
         blank_line = self._line_end + margin.rstrip() + self._line_end
         if part.opened:
             end = max((previous := self._previous(part.opened)).end, previous.block.end)
             if self._line_start(part.opened) < end:  # cells of one row
                 return self._source[end : part.opened.start]
             between = self._source[end : self._line_start(part.opened)]
-            needs_room = before.row.block.within != previous.block.within and not BLANK_LINE.search(between)
+            needs_room = before.within != previous.block.within and not BLANK_LINE.search(between)
             return (blank_line if needs_room else between) + self._lead(row)
         if row.block.kind == "heading" and not part.is_plain:
             return blank_line + self._lead(row)
-        if not self._opens_item(row.block):
+        if part.leaves_list or not self._opens_item(row.block):
             return blank_line + margin
         marker = re.split(r"[\r\n]", last_opening)[-1] if before.row is row else self._lead(row)
         marker = _LAST_NUMBER.sub(lambda number: str(int(number[0]) + 1), re.sub(r"\[.\]", "[ ]", marker))
         return (blank_line if self._is_in_loose_list(row.block) else self._line_end) + marker
+
+    def _outer_margin(self, part: Part) -> str:
+        """Return the indentation and quote markers of the list that a part leaves, or else its own."""
+        within = (*part.within, "item") if part.leaves_list else part.within
+        blocks = reversed(self._editor.blocks_from(0, part.row.block.start + 1))
+        block = next((b for b in blocks if b.within == within and self._opens_item(b)), part.row.block)
+        line = self._source[self._editor.line_start(block.start) : block.start]
+        return line.removesuffix(line.lstrip(" \t>"))
 
     def _opens_item(self, block: Block) -> bool:
         line = self._editor.line_start(block.start)
@@ -195,6 +216,7 @@ class Writer:
     def _delimiters(self, wrapper: Wrapper, is_touched: bool) -> tuple[str, str]:
         markup, way = wrapper.markup, self._spelling.delimiters
         ways = self._editor.delimiters.get(wrapper.kind, ())
+        self._written.update([markup] if markup else [])
         if markup and not (way and ways and is_touched and wrapper.kind in ("strong", "emphasis")):
             return self._source[markup.start : markup.inner_start], self._source[
                 markup.inner_end : markup.end
@@ -223,13 +245,21 @@ class Writer:
         before, sign, after = (
             self._letters[i].text if 0 <= i < len(self._letters) else " " for i in (at - 1, at, at + 1)
         )
+        if sign in _MAY_ENCLOSE:
+            return self._would_close(sign, before, after)
         return sign in self._editor.special_characters and (
             sign in "*`[]"
             or (sign == "_" and not (before + after).isalnum())
-            or (sign == "~" and sign in (before, after))
             or (sign == "<" and after.isalpha())
             or (sign == "\\" and not after.isalnum())
         )
+
+    def _would_close(self, sign: str, before: str, after: str) -> bool:
+        """Return whether a sign would end markup that another had opened. Sites differ, so it is tried."""
+        signs = sign * (1 + (sign in (before, after)))
+        before, after = ("" if each == sign else each for each in (before, after))
+        page = reparse(self._editor.document, f"a {signs}b c{before}{signs}{after} d\n")
+        return "".join(run.text for run in page.runs if not run.style).count(signs) < 2
 
 
 def _underlined(heading: str, title: str) -> str:

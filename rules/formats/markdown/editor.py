@@ -17,6 +17,7 @@ _FOOTNOTE = re.compile(r"([ \t>]*)\[\^[^\]]+\]:")
 _HTML_TAGS = {"emphasis": "em", "strong": "strong", "strike": "del"}
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _WRAP = re.compile(r"[ \t]*[\r\n][\s>]*")
+_SPACES = re.compile(" +")
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
@@ -62,6 +63,12 @@ class MarkdownEditor(Editor):
     def continuation(self, block: Block, margin: str) -> str:
         footnote = _FOOTNOTE.match(self.source, self.line_start(block.start), block.start)
         return footnote[1] + "    " if footnote else margin
+
+    def padding(self, at: int) -> tuple[str, int]:
+        spaces = len(found[0]) if (found := _SPACES.match(self.source, at)) else 0
+        if self.source[at - 1] == "|":
+            return " " * bool(spaces), max(spaces - 1, 0)
+        return " " * (self.source[at - 1] in "-*+"), spaces  # after the marker of a list table's cell
 
     def spellings(self, character: str) -> tuple[str, ...]:
         """Return a backslash escape, and an entity for where that does not work, as in HTML."""

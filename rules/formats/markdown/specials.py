@@ -27,6 +27,9 @@ def write_specials(builder: Builder, excerpt: Excerpt, at: int, end: int) -> Non
         if match["emoji"] and not emoji:
             at -= 1  # its last colon may open another
             continue
+        if match["math"] and any(_is_escaped(builder, excerpt, i) for i in (match.start(), at - 1)):
+            at = match.start() + 1
+            continue
         builder.text(excerpt.cut(written, match.start()))
         written = at
         if emoji:
@@ -35,6 +38,12 @@ def write_specials(builder: Builder, excerpt: Excerpt, at: int, end: int) -> Non
             with builder.element("code", {"class": "math"}):
                 builder.text(excerpt.cut(*match.span()))
     builder.text(excerpt.cut(written, end))
+
+
+def _is_escaped(builder: Builder, excerpt: Excerpt, at: int) -> bool:
+    """Return whether a dollar sign was written with a backslash or as an entity."""
+    end = excerpt.span(at, at + 1)[1]
+    return not builder.source.text.endswith("$", 0, end) or builder.source.text.endswith("\\$", 0, end)
 
 
 @lru_cache(maxsize=1024)

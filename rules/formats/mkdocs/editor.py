@@ -19,6 +19,10 @@ class MkDocsEditor(MarkdownEditor):
             return typed
         return _PIPE_OUTSIDE_CODE.sub(lambda match: match[0] if match[1] else "\\|", typed)
 
+    def spellings(self, character: str) -> tuple[str, ...]:
+        """A backslash before a dollar sign is shown, unless the site has formulas."""
+        return super().spellings(character)[character == "$" :]
+
     def check_line_breaks(self, start: int, end: int, typed: str) -> None:
         block = self.block_at(start)
         in_admonition = block and block.kind != "code" and "admonition" in block.within

@@ -171,6 +171,8 @@ class Walker:
         element = builder.open(tag, attributes, span=span, within=within)
 
         def finish() -> None:
+            if span and builder.is_empty(element):  # its place is next to its pipe, as in GitHub's tables
+                element.span = (builder.source.trimmed(0, span[0])[1],) * 2
             builder.close(element)
             if tag in _AFTER:
                 cursor.take_here(_AFTER[tag])

@@ -6,6 +6,7 @@ from functools import partial
 from rules.formats.builder import Builder, Element
 from rules.formats.myst.fences import Fence
 from rules.formats.myst.page import MystPage
+from rules.text import Span
 
 _ROW = re.compile(r"( *)([*+-] +[*+-])(?: +|$)")
 _CELL = re.compile(r"( *)([*+-])(?: +|$)")
@@ -50,7 +51,8 @@ def add_list_table(page: MystPage, fence: Fence) -> None:
             continue
         width = max(marker.end() - line.start, cell_column + 2)
         page.dedent(line.start, len(marker[1]) - fence.width)
-        page.block(*marker.span(2), partial(table.open_cell, starts_row=marker is row))
+        span = (marker.end(2), marker.end(2)) if marker.end() == line.end else None
+        page.block(*marker.span(2), partial(table.open_cell, span, starts_row=marker is row))
 
 
 class _Table:
@@ -60,7 +62,8 @@ class _Table:
         self._builder, self._header_rows, self._rows = builder, header_rows, 0
         self._open: dict[str, Element] = {}
 
-    def open_cell(self, *, starts_row: bool) -> None:
+    def open_cell(self, span: Span | None, *, starts_row: bool) -> None:
+        """Start a cell. `span` is where its text would go, if none follows its marker."""
         if starts_row or not self._rows:
             if not self._rows:
                 self._builder.open("table")
@@ -68,9 +71,9 @@ class _Table:
                 self._reopen("section", "thead" if self._rows < self._header_rows else "tbody")
             self._rows += 1
             self._reopen("row", "tr")
-        self._reopen("cell", "th" if self._rows <= self._header_rows else "td")
+        self._reopen("cell", "th" if self._rows <= self._header_rows else "td", span)
 
-    def _reopen(self, part: str, tag: str) -> None:
+    def _reopen(self, part: str, tag: str, span: Span | None = None) -> None:
         if part in self._open:
             self._builder.close(self._open[part])
-        self._open[part] = self._builder.open(tag)
+        self._open[part] = self._builder.open(tag, span=span)

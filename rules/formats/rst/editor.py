@@ -82,6 +82,9 @@ class RstEditor(Editor):
         opens_line = self.line_start(block.start) + len(margin) == block.start
         return margin if opens_line else self._body_indentation(block.start, margin)
 
+    def padding(self, at: int) -> tuple[str, int]:
+        return " " * (self.source[at - 1] != " "), 0
+
     def spellings(self, character: str) -> tuple[str, ...]:
         return ("\\" + character,) if character in punctuation else ()
 

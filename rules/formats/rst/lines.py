@@ -30,7 +30,7 @@ class View(StringList):
         block = super().get_2D_block(top, left, bottom, right, strip_indent)
         for n, cell in enumerate(block.data):
             line = self.data[top + n]
-            end = max(line.find(cell, left), 0) + len(cell)
+            end = max(line.find(cell, left), 0) + len(cell) if cell else min(left, len(line))
             cut, row = block.items[n]
             block.items[n] = str(int(cut) + len(line) - end - line.count(_PADDING, end)), row
         return block
@@ -67,6 +67,11 @@ class LineMap:
         ends = [self.map_text(view[n].strip(), view, n) for n in (first, last)]
         start = ends[0].span(0, 0)[0]
         return start, max(start, ends[1].span(0, len(ends[1].text))[1])
+
+    def empty_cell(self, cell: View) -> int:
+        """Where the text of a table's empty cell would start, or the end of a line that stops before it."""
+        cut, row = cell.items[0]
+        return self._expanded(row).span(0, len(self._rows[row]) - int(cut))[1]
 
     def enter(self, span: Span) -> None:
         """Name the directive that holds lines which docutils makes anew: a CSV table's header and rows."""

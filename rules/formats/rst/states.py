@@ -14,6 +14,7 @@ from rules.formats.builder import too_deep
 from rules.formats.excerpt import Excerpt
 from rules.formats.rst import directives
 from rules.formats.rst.context import ParseContext
+from rules.formats.rst.lines import View
 from rules.text import Span
 
 _DIRECTIVE = states.Body.explicit.constructs[-1][1]
@@ -82,6 +83,21 @@ class PositionMixin:
         item, blank_finish = self._stock.option_list_item(match)
         item[0]["excerpt"] = self.map_text(match[0].rstrip(), index)
         return item, blank_finish
+
+    def list_item(self, indent: int) -> Any:
+        """Note where an empty item's text would go. A list table keeps only the item's children."""
+        index = self.state_machine.line_offset
+        item, blank_finish = self._stock.list_item(indent)
+        if not item.children:
+            item += nodes.container(empty_at=self.span_from(index)[1])
+        return item, blank_finish
+
+    def build_table_row(self, cells: Any, line: int) -> Any:
+        row = self._stock.build_table_row(cells, line)
+        for entry, (*_, lines) in zip(row, filter(None, cells), strict=True):
+            if isinstance(lines, View) and lines and not entry.children:
+                entry += nodes.container(empty_at=self.context.lines.empty_cell(lines))
+        return row
 
     def explicit_construct(self, match: re.Match[str]) -> Any:
         if directive := _DIRECTIVE.match(match.string):

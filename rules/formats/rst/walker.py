@@ -164,7 +164,10 @@ class Walker:
     def _cell(self, node: nodes.Element) -> None:
         spans = {"colspan": node.get("morecols", 0), "rowspan": node.get("morerows", 0)}
         attributes = {name: str(more + 1) for name, more in spans.items() if more}
-        with self._builder.element("th" if isinstance(node.parent.parent, nodes.thead) else "td", attributes):
+        tag = "th" if isinstance(node.parent.parent, nodes.thead) else "td"
+        first = node.children[0] if node.children else None
+        at = first.get("empty_at") if isinstance(first, nodes.container) else None
+        with self._builder.element(tag, attributes, span=None if at is None else (at, at)):
             self._contents(node.children)
 
     def _line(self, node: nodes.Element) -> None:

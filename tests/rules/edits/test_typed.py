@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import rules
+from rules.edit_batch import apply_edits
 from rules.edits.typed import Piece, Typed, suggestions_for, text_after
 from rules.errors import RulesError
 from tests.rules.edits.random_typing import trials
@@ -53,6 +54,13 @@ def typing(name, marked, *typed):
         ("a.md", "- a\n  - b⟦⟧\n- c\n", "\nnew\nnewer", "- a\n  - b\n  - new\n  - newer\n- c\n"),
         ("a.md", "1. a⟦⟧\n\n2. b\n", "\nnew", "1. a\n\n2. new\n\n2. b\n"),
         ("a.md", "- [x] a⟦⟧\n", "\nb", "- [x] a\n- [ ] b\n"),
+        ("a.md", "- a⟦⟧\n\nEnd.\n", "\n\nOne.\nTwo.", "- a\n\nOne.\n\nTwo.\n\nEnd.\n"),
+        ("a.md", "1. a\n   - b⟦⟧\n2. c\n", "\nd\n\nText.", "1. a\n   - b\n   - d\n\nText.\n\n2. c\n"),
+        ("a.md", "> - a⟦⟧\n> - b\n", "\n\nText.", "> - a\n>\n> Text.\n>\n> - b\n"),
+        ("a.rst", ".. note::\n\n   - a⟦⟧\n", "\n\nText.", ".. note::\n\n   - a\n\n   Text.\n"),
+        ("a.adoc", "* a⟦⟧\n* b\n", "\n\nText.", "* a\n\nText.\n\n* b\n"),
+        ("a.md", "Run `a⟦b⟧c`.\n", "b", "Run `a`b`c`.\n"),
+        ("a.md", "Run `a⟦⟧ c`.\n", "\n", "Run `a`\n\n`c`.\n"),
         ("a.md", "One.⟦\n\n⟧Two.\n", " ", "One. Two.\n"),
         ("a.md", "- a⟦\n- ⟧b\n- c\n", "", "- ab\n- c\n"),
         ("a.md", "One.⟦\n\n[x]: a.md\n\n⟧Two [x].\n", " ", "One. Two [x].\n\n[x]: a.md\n"),
@@ -102,6 +110,52 @@ def test_signs_in_two_suggestions_do_not_pair_up(first, second):
         rules.parse(text_after(document, edits), "a.md").blocks[0].text
         == f"A [1] {first}big red dog{second} [2] ran."
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "flavour", "sign"),
+    [
+        ("a.md", "github", "$"),
+        ("a.md", "mkdocs", "$"),
+        ("a.md", "myst", "$$"),
+        ("a.mdx", "mdx", "$"),
+        ("a.adoc", "github", "#"),
+    ],
+)
+def test_signs_that_a_site_pairs_stay_text_when_suggestions_are_applied_in_turn(name, flavour, sign):
+    document = rules.parse("A big red dog ran.\n", name, flavour)
+    text = document.source
+    for each in reversed(suggestions_for(document, [Typed(at, at, (Piece(sign),)) for at in (2, 13)])):
+        text = apply_edits(text, [each.change])
+    plain = [run.text for run in rules.parse(text, name, flavour).runs if not run.style]
+    assert "".join(plain) == f"A {sign}big red dog{sign} ran."
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("flavour", "before", "after"),
+    [
+        (
+            "github",
+            "| a | b |\n|---|---|\n|  | |\n|| c |\n",
+            "| a | b |\n|---|---|\n| new | new |\n|new| c |\n",
+        ),
+        ("github", "| a      |\n|--------|\n|        |\n", "| a      |\n|--------|\n| new    |\n"),
+        ("github", "<table><tr><td></td></tr></table>\n", "<table><tr><td>new</td></tr></table>\n"),
+        ("mkdocs", "| a | b |\n|---|---|\n|  | c |\n", "| a | b |\n|---|---|\n| new | c |\n"),
+        ("myst", "```{list-table}\n* - a\n  -\n```\n", "```{list-table}\n* - a\n  - new\n```\n"),
+        ("rst", "+---+---+\n|   | b |\n+---+---+\n", "+-----+---+\n| new | b |\n+-----+---+\n"),
+        ("rst", "=  ==  =\na      c\n=  ==  =\n", "=  ===  =\na  new  c\n=  ===  =\n"),
+        ("rst", ".. list-table::\n\n   * -\n     - b\n", ".. list-table::\n\n   * - new\n     - b\n"),
+        ("asciidoc", "|===\n|a | |c\n|===\n", "|===\n|a |new |c\n|===\n"),
+    ],
+)
+def test_empty_cells_take_typing(flavour, before, after, line_end):
+    name = {"rst": "a.rst", "asciidoc": "a.adoc"}.get(flavour, "a.md")
+    document = rules.parse(before.replace("\n", line_end), name, flavour)
+    places = map(int, re.findall(r'data-s="(\d+)" data-e="\1"', document.html))
+    edits = [Typed(at, at, (Piece("new"),)) for at in places]
+    assert text_after(document, edits) == after.replace("\n", line_end)
 
 
 def test_typing_in_a_notebook_writes_its_json():

@@ -29,7 +29,9 @@ class Page(HTMLParser):
                 self.mapped.append(["", int(attributes["data-s"]), int(attributes["data-e"])])
 
     def handle_endtag(self, tag):
-        self._open.pop()
+        if self._open.pop() and self.mapped[-1][1] == self.mapped[-1][2]:
+            assert self.tags[-2][0] in ("td", "th"), "only an empty cell has an empty span"
+            self.mapped.pop()
 
     def handle_data(self, data):
         self.text += data

@@ -82,7 +82,7 @@ def test_a_list_table_is_a_table():
     text = "```{list-table} Sizes\n:header-rows: 1\n\n*   - A\n    - B\n"
     text += "*   - One\n\n      Two\n    -\n```\n\nAfter"
     document = read(text)
-    assert texts(document) == ["Sizes", "A", "B", "One", "Two", "After"]
+    assert texts(document) == ["Sizes", "A", "B", "One", "Two", "", "After"]
     assert [len(Page(document.html).named(tag)) for tag in ("tr", "th", "td")] == [2, 2, 2]
     assert document.blocks[-1].within == ()
 

@@ -44,21 +44,36 @@ export function placeAtEdge(added, run, isAfter, pieces) {
   else edge.before(added);
 }
 
+/** The list items that hold an element directly, the outermost first. @param {Element} element @returns {Element[]} */
+export function itemsAround(element) {
+  const item = element.parentElement.closest("li, blockquote, td, th, dd, div, section");
+  return item?.matches("li") ? [...itemsAround(item), item] : [];
+}
+
+/** Start the paragraph that a second Enter puts after a list. @param {HTMLElement} insertion */
+function leaveList(insertion) {
+  const paragraph = make("span", { className: "after-list" });
+  paragraph.style.setProperty("--depth", String(itemsAround(insertion).length));
+  return insertion.appendChild(paragraph);
+}
+
 /** Fill an element, which is in its place, with typed pieces. @param {HTMLElement} element @param {TypedPiece[]} pieces */
 export function insertionFor(element, pieces) {
   const [around, isCode] = [styleOf(element), element.closest("pre")];
+  let into = element;
   for (const { text, style, link } of pieces) {
     for (const part of isCode ? [text] : text.split(/(\n)/).filter(Boolean)) {
+      if (part === "\n" && element.lastElementChild?.matches(".break")) into = leaveList(element);
       /** @type {HTMLElement} */
       let node = make("span", { className: part === "\n" && !isCode ? "break" : "" }, part);
       for (const [bit, , tag] of part === "\n" ? [] : STYLES) {
         if (style & bit & ~around) node = make(tag, link && bit === LINK ? { title: link } : {}, node);
         else if (around & bit & ~style) node.classList.add(`not-${tag}`);
       }
-      element.append(node);
+      into.append(node);
     }
   }
   // An empty last line has no place for the caret without this.
-  if (pieces.at(-1).text.endsWith("\n")) element.append(make("span", { className: "holder" }, "\u200b"));
+  if (pieces.at(-1).text.endsWith("\n")) into.append(make("span", { className: "holder" }, "\u200b"));
   return element;
 }

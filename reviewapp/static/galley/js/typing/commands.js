@@ -2,7 +2,7 @@
 
 import { compare, runAt, select } from "../caret.js";
 import { find } from "../dom.js";
-import { CODE, LINK } from "../insertions.js";
+import { CODE, itemsAround, LINK } from "../insertions.js";
 import { sourceMaps } from "../source-map.js";
 import { currentEdits, setEdits } from "./drafts.js";
 import {
@@ -124,6 +124,23 @@ function exchange(letters, position, typed) {
   return replace(edits, first?.[0].from ?? position, first?.at(-1).to ?? position, typed);
 }
 
+/** Whether a second Enter at a position would start a paragraph after its list. @param {Position} position */
+function mayLeaveList(position) {
+  const run = runAt(position.at);
+  const [item] = itemsAround(run.element);
+  const typed = currentEdits().find(({ end }) => end === position.at)?.pieces ?? [];
+  const [next] = beside(position, 1);
+  const isAtEnd = !isText(next) && !item?.contains(sourceMaps().now.inPage[run.index + 1]?.element);
+  return (
+    item &&
+    isAtEnd &&
+    !typed
+      .map(({ text }) => text)
+      .join("")
+      .includes("\n\n")
+  );
+}
+
 /** Type text, or paste styled pieces, over the selection. @param {Selected} selection @param {string | TypedPiece[]} typed */
 export function insert(selection, typed) {
   const letters = lettersBetween(currentEdits(), ...selection);
@@ -138,7 +155,8 @@ export function insert(selection, typed) {
   const previous = (/** @type {number} */ at) => (plain[at - 1] ?? beside(position, -1)[0])?.text ?? "\n";
   const opensBlock = (/** @type {number} */ at) =>
     (at ? previous(at) : beside(position, -1)[0]?.kind === "typed" && previous(0)) === "\n";
-  const kept = plain.filter(({ text }, at) => isCode || text !== "\n" || !opensBlock(at));
+  const keepsAll = isCode || (typed === "\n" && !letters.length && mayLeaveList(position));
+  const kept = plain.filter(({ text }, at) => keepsAll || text !== "\n" || !opensBlock(at));
   const { edits, last } = exchange(letters, position, kept);
   const isKey = typeof typed === "string" && [...typed].length === 1 && typed !== "\n";
   const startsWord = isKey && /\S/.test(typed) && /\s/.test(previous(0));

@@ -94,7 +94,7 @@ function lettersOf(run, edits) {
     ];
     letters.push({ text, style, link: "", kind, from, to, element });
   };
-  const isObject = !run.text || element.closest("sup a");
+  const isObject = element.matches("img") || element.closest("sup a");
   let at = run.start;
   for (const text of isLinear(run) && !isObject ? run.text : [run.text]) {
     const end = text === run.text ? run.end : at + 1;
