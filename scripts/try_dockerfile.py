@@ -2,8 +2,9 @@
 
 python -m scripts.try_dockerfile [ROOT]
 
-It needs root and debootstrap. Debian's own Python stands in for the base image. ROOT is a root that
-debootstrap has made already, with python3-venv, and is changed.
+It needs root, debootstrap and micromamba. Debian's own Python stands in for the base image, and this machine
+for the stage that fetches Vale. ROOT is a root that debootstrap has made already, with python3-venv, and is
+changed.
 """
 
 import json
@@ -23,6 +24,11 @@ from tests.support.waiting import free_port, is_listening, wait_for
 
 CHECKOUT = Path(__file__).parents[1]
 SUITE = "trixie"  # it has Python 3.13
+WITH_VALE = {
+    ".vale.ini": "[*.adoc]\nBasedOnStyles = Vale\n",
+    "a.adoc": "= A\n\nIt is is so.\n",
+    "a.de.md": "# Hilfe\n\nDas ist leider nicht moglich.\n",
+}
 
 
 def instructions() -> Iterator[list[str]]:
@@ -30,9 +36,25 @@ def instructions() -> Iterator[list[str]]:
     return (line.split(maxsplit=1) for line in lines if line and not line.startswith("#"))
 
 
-class Image:
+class Stage:
+    """A build stage before the image's own. Its commands run on this machine, in a folder of their own."""
+
     def __init__(self, root: Path) -> None:
-        self.root, self.user, self.folder = root, "root", "/"
+        self.root = self.folder = root
+
+    def follow(self, verb: str, rest: str) -> None:
+        print(verb, rest, flush=True)
+        if verb == "WORKDIR":
+            self.folder = self.root / rest.lstrip("/")
+            self.folder.mkdir(parents=True)
+        elif verb != "FROM":
+            assert verb == "RUN", f"This script does not know {verb} in a stage."
+            subprocess.run(["sh", "-c", rest], cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
+
+
+class Image:
+    def __init__(self, root: Path, stage: Stage) -> None:
+        self.root, self.stage, self.user, self.folder = root, stage, "root", "/"
         self.environment = {"PATH": "/usr/local/bin:/usr/sbin:/usr/bin", "LANG": "C.UTF-8"}
         self.commands: dict[str, list[str]] = {}
 
@@ -48,10 +70,13 @@ class Image:
                 self._stand_in_for_base()
             case "RUN":
                 subprocess.run(self.inside("sh", "-c", rest), check=True, stdout=subprocess.DEVNULL)
+            case "COPY" if rest.startswith("--from="):
+                source, target = (path.lstrip("/") for path in rest.split()[1:])
+                shutil.copy(self.stage.root / source, self.root / target)
             case "COPY":
                 self._copy_context(self.root / rest.split()[1].lstrip("/"))
-            case "ENV":
-                self.environment.update([rest.partition("=")[::2]])
+            case "ENV" | "ARG":
+                self.environment.update([rest.replace('"', "").partition("=")[::2]])
             case "USER":
                 self.user = rest
             case "WORKDIR":
@@ -91,23 +116,31 @@ def serve_and_check(image: Image) -> None:
             api.post("/projects", json={"slug": "docs"}).raise_for_status()
             api.post("/projects/docs/reviews", files={"files": ("README.md", b"It works accross hosts.\n")})
             assert checked(api, "/projects/docs/reviews/1")["checks"]["state"] == "found"
+            files = [{"path": path, "content": text} for path, text in WITH_VALE.items()]
+            api.post("/projects/docs/reviews", json={"title": "Vale", "files": files}).raise_for_status()
+            checked(api, "/projects/docs/reviews/2")
+            rules = {each["rule"] for each in api.get("/projects/docs/reviews/2/findings").json()["results"]}
+            assert rules >= {"vale.Vale.Repetition", "spelling.dictionary"}, rules
             subprocess.run(image.inside(*galley, "doctor"), check=True)
         finally:
             server.terminate()
-    print(f"It served as {image.user}, found the typo, and stopped with status {server.returncode}.")
+    print(f"It served as {image.user}, found the typos, and stopped with status {server.returncode}.")
 
 
 def main(made: str = "") -> None:
     if os.geteuid() != 0:
         sys.exit("Run this as root.")
-    with tempfile.TemporaryDirectory(prefix="galley-root-") as folder:
+    with tempfile.TemporaryDirectory(prefix="galley-root-") as folder, tempfile.TemporaryDirectory() as other:
         if not made:
             Path(folder).chmod(0o755)
             options = ["--variant=minbase", "--include=python3-venv,ca-certificates"]
             subprocess.run(["debootstrap", *options, SUITE, folder], check=True, stdout=subprocess.DEVNULL)
-        image = Image(Path(made or folder))
+        image = Image(Path(made or folder), Stage(Path(other)))
+        current: Image | Stage = image
         for verb, rest in instructions():
-            image.follow(verb, rest)
+            if verb == "FROM":
+                current = image.stage if " AS " in rest else image
+            current.follow(verb, rest)
         serve_and_check(image)
 
 
