@@ -12,6 +12,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from reviewapp.engine import operations
 from rules.checks.config import Config
 from rules.checks.context import Context
@@ -19,6 +21,8 @@ from rules.checks.engine import run_all
 from rules.checks.finding import Finding, in_order
 from rules.checks.registry import CATEGORIES
 from rules.formats import parse
+from rules.sites.summary import Summary
+from rules.sites.tree import Tree
 
 WORDS = 10_000
 EDITS = 5
@@ -38,11 +42,14 @@ def pages(corpus: Path) -> Iterator[str]:
 def timed(text: str) -> tuple[float, float, list[Finding]]:
     """Return the CPU time of rendering and of checking, and the findings."""
     start = time.process_time()
-    packed = operations.render(operations.Source(text, NAME, "github", 100)).packed
+    page = operations.render(operations.Source(text, NAME, "github", 100))
     rendered = time.process_time()
-    subject = operations.CheckInput(packed, NAME, Config())
-    found = in_order(finding for job in CATEGORIES for finding in operations.check(job, subject, {}))
-    return rendered - start, time.process_time() - rendered, found
+    summary = msgspec.convert(page.summary, Summary)
+    found: list[Finding] = []
+    for job in CATEGORIES:
+        tree = Tree(frozenset({NAME}), {NAME: summary} if job == "links" else {})  # as a worker gives it
+        found += operations.check(job, operations.CheckInput(page.packed, NAME, Config(), tree), {})
+    return rendered - start, time.process_time() - rendered, in_order(found)
 
 
 def main() -> None:

@@ -6,7 +6,10 @@ Offsets count code points in `Document.source`, and ends are exclusive.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntFlag
+from functools import cache
 from typing import Any, Literal
+
+from msgspec import Struct
 
 # What a site's own files say about how its pages are read, as JSON values. `rules.sites` lists the keys.
 Settings = Mapping[str, Any]
@@ -32,8 +35,14 @@ class Style(IntFlag):
 _STYLES = tuple(map(Style, range(2 * max(Style))))
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+@cache
+def styles_with(mask: Style) -> frozenset[Style]:
+    """Return every style with one of these flags. A set lookup is ten times as fast as `&` on a flag."""
+    return frozenset(style for style in _STYLES if style & mask)
+
+
+# A page has thousands of runs and blocks, and a struct is made ten times as fast as a frozen dataclass.
+class Run(Struct, frozen=True, gc=False):
     """Visible text. It maps letter for letter when the lengths agree, and as a whole otherwise.
 
     A line wrap is a run of its own, "\\n", over the line end and the next line's indentation.
@@ -49,8 +58,7 @@ BlockKind = Literal["paragraph", "heading", "cell", "term", "code", "front_matte
 Container = Literal["item", "quote", "table", "table_head", "admonition", "footnote", "definition", "html"]
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(Struct, frozen=True, gc=False):
     """A leaf of the page. Its span covers its own markup (`## `, fences, an underline)."""
 
     kind: BlockKind

@@ -1,19 +1,19 @@
 """A block's visible text as one string, with a map back to the source."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Self
 
-from rules.document import Block, Document, Run, Style
+from msgspec import Struct
+
+from rules.document import Block, Document, Run, Style, styles_with
 
 MASK = "\ufffc"
-_NOT_PROSE = Style.CODE | Style.URL | Style.LABEL
+_NOT_PROSE = styles_with(Style.CODE | Style.URL | Style.LABEL)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Passage:
+class Passage(Struct, frozen=True, eq=False, gc=False):
     """A block's visible text. In prose, a line wrap is a space."""
 
     block: Block
@@ -54,22 +54,28 @@ class Passage:
 def prose_passages(document: Document) -> tuple[Passage, ...]:
     """Return the prose blocks in reading order, with each code span, URL, image or label as one `MASK`."""
     images = sorted((link.start, link.end) for link in document.links if link.is_image)
-    blocks = (block for block in document.blocks if block.kind not in ("code", "front_matter"))
-    return tuple(Passage.of(block, runs) for block in blocks if (runs := tuple(_masked(block, images))))
+    found = []
+    for block in document.blocks:
+        if block.kind not in ("code", "front_matter"):
+            index = bisect_left(images, (block.start,))
+            has_image = index < len(images) and images[index][0] < block.end
+            if runs := _masked(_with_images(block, images) if has_image else block.runs):
+                found.append(Passage.of(block, runs))
+    return tuple(found)
 
 
-def _masked(block: Block, images: Sequence[tuple[int, int]]) -> Iterator[Run]:
-    mask: Run | None = None
-    for run in _with_images(block, images):
-        if run.style & _NOT_PROSE:
-            mask = Run(MASK, (mask or run).start, run.end, (mask or run).style)
+def _masked(runs: Iterable[Run]) -> tuple[Run, ...]:
+    found: list[Run] = []
+    follows_mask = False
+    for run in runs:
+        if run.style in _NOT_PROSE:
+            first = found.pop() if follows_mask else run
+            found.append(Run(MASK, first.start, run.end, first.style))
+            follows_mask = True
         elif run.text:
-            if mask:
-                yield mask
-                mask = None
-            yield unwrapped(run)
-    if mask:
-        yield mask
+            found.append(unwrapped(run) if "\n" in run.text else run)
+            follows_mask = False
+    return tuple(found)
 
 
 def _with_images(block: Block, images: Sequence[tuple[int, int]]) -> Iterator[Run]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from rules.text import Span
 
 # Closing quotes, brackets and emphasis marks belong to the sentence. Chinese and Japanese use no spaces.
-_STOP = re.compile(r"""[.!?]["')\]*_”’]*+(?=\s)|[。！？]""")
+_STOP = re.compile(r"""[.!?。！？](?:(?<=[。！？])|["')\]*_”’]*+(?=\s))""")
 _ABBREVIATION = re.compile(
     r"(?i)(?<![\w.'’/-])(?:e\.?g|i\.?e|etc|vs|cf|approx|incl|resp|viz|al|no|fig|mrs?|ms|dr|st|inc|ltd)\.\Z"
 )

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from os.path import commonprefix
 
 from rules.errors import RulesError
@@ -132,13 +133,24 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+        if "\r" in text:
+            self.starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+        else:
+            self.starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")[:-1]])]
 
     @cached_property
     def spans(self) -> list[Span]:
         """Each line's start and end, without its line end."""
         ends = [*(match.start() for match in LINE_END.finditer(self.text)), len(self.text)]
         return list(zip(self.starts, ends, strict=True))
+
+    def span_at(self, offset: int) -> Span:
+        """The one of `spans` that holds `offset`."""
+        index = self.index(offset)
+        if index + 1 == len(self.starts):
+            return self.starts[index], len(self.text)
+        start, following = self.starts[index : index + 2]
+        return start, following - 1 - self.text.endswith("\r\n", start, following)
 
     def index(self, offset: int) -> int:
         """The line that holds `offset`, counted from 0."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from rules.checks.config import Config
 from rules.checks.memory import Memory
@@ -56,6 +56,7 @@ def per_document(compute: Callable[[Context], T]) -> Callable[[Context], T]:
     def cached(context: Context) -> T:
         if compute not in context._cache:
             context._cache[compute] = compute(context)
-        return cast(T, context._cache[compute])
+        found: T = context._cache[compute]
+        return found
 
     return cached

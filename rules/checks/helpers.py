@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from rules.checks.context import Context, per_document
 from rules.checks.secrets import redact
-from rules.document import Block, Document, Style
+from rules.document import Block, Document, Run, Style, styles_with
 from rules.formats.registry import format_of
+from rules.passages import Passage
 from rules.spans import Spans
 from rules.text import LINE_END, Lines, Span
 
@@ -54,18 +54,18 @@ def source_lines(context: Context) -> Lines:
 
 
 def line_at(context: Context, offset: int) -> Span:
-    return source_lines(context).spans[source_lines(context).index(offset)]
+    return source_lines(context).span_at(offset)
 
 
-def text_blocks(document: Document) -> Iterator[Block]:
+def text_blocks(document: Document, among: Iterable[Passage] | None = None) -> Iterator[Block]:
     """Yield the prose blocks, except site generators' admonitions and tabs, which GitHub misparses."""
-    for block in document.blocks:
+    for block in document.blocks if among is None else (passage.block for passage in among):
         if block.kind not in ("code", "front_matter") and not _FOR_A_SITE.match(document.source, block.start):
             yield block
 
 
-def paragraphs(document: Document) -> Iterator[Block]:
-    return (block for block in text_blocks(document) if block.kind == "paragraph")
+def paragraphs(document: Document, among: Iterable[Passage] | None = None) -> Iterator[Block]:
+    return (block for block in text_blocks(document, among) if block.kind == "paragraph")
 
 
 def lines_of(block: Block, document: Document) -> Iterator[Span]:
@@ -78,18 +78,17 @@ def lines_of(block: Block, document: Document) -> Iterator[Span]:
     yield trimmed(document, start, max(start, block.end))
 
 
-@per_document
-def visible_source(context: Context) -> str:
-    """Return the source with `HIDDEN` over what is not shown as typed: markup, code and escapes.
+def visible_source(document: Document, blocks: Iterable[Block]) -> str:
+    """Return the source with `HIDDEN` over all but what `blocks` show as typed: no markup, code or escape.
 
     What still looks like markup in it has failed to work. Offsets are those of the source.
     """
-    source, hidden = context.document.source, styles_with(_NOT_SHOWN_AS_TYPED)
-    if escape := format_of(context.document).escape_pattern:
+    source, hidden = document.source, styles_with(_NOT_SHOWN_AS_TYPED)
+    if escape := format_of(document).escape_pattern:
         source = escape.sub(HIDDEN * 2, source)
     visible = sorted(
         (run.start, run.end, run.text)
-        for block in text_blocks(context.document)
+        for block in blocks
         for run in block.runs
         if run.start is not None and run.end is not None and run.style not in hidden
     )
@@ -103,18 +102,25 @@ def visible_source(context: Context) -> str:
 
 
 @per_document
+def inline_code(context: Context) -> list[Run]:
+    """Return the runs of code and of addresses, outside code blocks."""
+    blocks, styles = context.document.blocks, styles_with(Style.CODE | Style.URL)
+    return [run for block in blocks if block.kind != "code" for run in block.runs if run.style in styles]
+
+
+@per_document
+def code_blocks(context: Context) -> list[tuple[Block, str]]:
+    """Return each code block with its text."""
+    return [(block, block.text) for block in context.document.blocks if block.kind == "code"]
+
+
+@per_document
 def code_spans(context: Context) -> Spans:
     """Return the spans of code blocks and inline code."""
     document = context.document
     blocks = ((block.start, block.end) for block in document.blocks if block.kind == "code")
     inline = ((markup.start, markup.end) for markup in document.markup if markup.kind == "code")
     return Spans([*blocks, *inline])
-
-
-@cache
-def styles_with(mask: Style) -> frozenset[Style]:
-    """Return every style with one of these flags. A set lookup is ten times as fast as `&` on a flag."""
-    return frozenset(Style(value) for value in range(2 * max(Style)) if value & mask)
 
 
 def closest(name: str, known: Iterable[str], percent_alike: int) -> str | None:

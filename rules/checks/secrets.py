@@ -22,14 +22,29 @@ _KINDS = {
     r"(?:[\s>]|\\n){1,80}(?:[\w-]{1,20}: [^\r\n]{1,80}\s{1,80}){0,3}[A-Za-z0-9+/]{40,}",
     "an AWS secret key": r"(?i:aws_?secret_?access_?key)[\"']? {0,9}[:=] {0,9}[\"']?[A-Za-z0-9+/]{40}",
 }
-_PASSWORD_IN_URL = re.compile(r"(?<=://)([^\s:/@]{0,100}):([^\s/@]{1,200})@")
+# Every kind has 20 letters, digits, "_" or "-" in a row, or else "+" and "/". This table makes each an "x".
+_SHORTEST = 20
+_SHAPES = re.sub(rb"[\w+/-]", b"x", bytes(range(256)))
+_PASSWORD_IN_URL = re.compile(r"://([^\s:/@]{0,100}):([^\s/@]{1,200})@")
 
 
 def find_secrets(text: str) -> Iterator[tuple[str, int, int]]:
     """Yield each credential's kind, start and end."""
     kinds = list(_KINDS)
-    for match in _pattern().finditer(text):
-        yield kinds[(match.lastindex or 1) - 1], match.start(), match.end()
+    for start, end in _stretches(text):
+        for match in _pattern().finditer(text, start, end):
+            yield kinds[(match.lastindex or 1) - 1], match.start(), match.end()
+
+
+def _stretches(text: str) -> list[tuple[int, int]]:
+    """Return the lines that may hold a key, since the pattern is slow. Only one kind spans several."""
+    if "PRIVATE KEY" in text:
+        return [(0, len(text))]
+    shape, found, end = text.encode("ascii", "replace").translate(_SHAPES), [], 0
+    while (at := shape.find(b"x" * _SHORTEST, end)) >= 0:
+        start, end = shape.rfind(b"\n", 0, at) + 1, shape.find(b"\n", at) % (len(text) + 1)
+        found.append((start, end))
+    return found
 
 
 def find_passwords(text: str) -> Iterator[tuple[int, int]]:
@@ -38,7 +53,7 @@ def find_passwords(text: str) -> Iterator[tuple[int, int]]:
 
 
 def redact(text: str) -> str:
-    return _PASSWORD_IN_URL.sub(r"\1:…@", _pattern().sub("[secret]", text))
+    return _PASSWORD_IN_URL.sub(r"://\1:…@", _pattern().sub("[secret]", text))
 
 
 @cache

@@ -5,7 +5,9 @@ applying a suggestion always verifies the whole.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from rules.document import Block, Document
 from rules.edit_batch import Edit

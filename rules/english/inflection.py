@@ -25,14 +25,16 @@ Paradigm = dict[str, list[str]]
 
 @cache
 def _lines(name: str) -> SortedLines:
-    return SortedLines(package_data("lemminflect", f"resources/{name}_lu.csv.gz"))
+    return SortedLines(package_data("lemminflect", f"resources/{name}_lu.csv.gz").decode().splitlines())
 
 
+@lru_cache(maxsize=4096)
 def _paradigm(lemma: str, category: str) -> Paradigm:
-    row = next(_lines("infl").after(f"{lemma},{category},"), "")
+    rows = _lines("infl").after(f"{lemma},{category},")
     paradigm = {}
-    for tag, cell in zip(_COLUMNS[category], [lemma, *row.split(",")], strict=False):
-        paradigm[tag] = _CORRECTIONS.get((lemma, tag)) or [f for f in cell.split("/") if f and "-" not in f]
+    for tag, cell in zip(_COLUMNS[category], [lemma, *(rows or [""])[0].split(",")], strict=False):
+        forms = [cell] if cell.isalpha() else [f for f in cell.split("/") if f and "-" not in f]
+        paradigm[tag] = _CORRECTIONS.get((lemma, tag)) or forms
     if category == "verb" and not paradigm.get("PARTICIPLE"):
         paradigm["PARTICIPLE"] = paradigm.get("PAST", [])
     return paradigm
@@ -89,7 +91,7 @@ def verb_share(word: str) -> float:
     """Return how often a noun-or-verb is the verb, from 0 to 1, going by the words that precede it."""
 
     def uses(neighbours: tuple[str, ...]) -> float:
-        return sum(10 ** pair_frequency(neighbour, word) for neighbour in neighbours)
+        return sum([10 ** pair_frequency(neighbour, word) for neighbour in neighbours])
 
     as_verb = uses(_BEFORE_A_VERB)
     return as_verb / (as_verb + uses(_BEFORE_A_NOUN))

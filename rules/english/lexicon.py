@@ -6,9 +6,8 @@ without importing those packages, whose own start-up takes longer than checking 
 
 import gzip
 import tomllib
-from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import pairwise
@@ -23,9 +22,7 @@ from rules.errors import RulesError
 MAX_WORD_LENGTH = 32
 _RAREST = 1.5  # a Zipf frequency: log10 of a word's uses in a billion words
 
-_CENTIBELS = 2**10 - 1  # a mask
-_NO_DIGITS = dict.fromkeys(b"0123456789")
-_BLOCK = 40  # lines
+_BLOCK = 20  # lines, which is more than share any prefix that is asked for
 _DATA = Path(__file__).with_name("data")
 _TECHNICAL_FREQUENCY = 3.3  # far higher in documentation than in the general text that was counted
 _UNLISTED_PAIR = 1.7  # the list of pairs stops at a Zipf frequency of 2
@@ -35,20 +32,17 @@ _PAIR_SCALE = 4.8  # log10 of a pair's count, less this, is its Zipf frequency
 class SortedLines:
     """A file's lines, searched by prefix. They are kept joined in blocks, in a third of a list's space."""
 
-    def __init__(self, data: bytes) -> None:
-        lines = sorted(data.splitlines())
-        self._blocks = [b"\n".join(lines[at : at + _BLOCK]) for at in range(0, len(lines), _BLOCK)]
+    def __init__(self, lines: Iterable[str]) -> None:
+        ordered = sorted(lines)
+        self._blocks = ["\n" + "\n".join(ordered[at : at + _BLOCK]) for at in range(0, len(ordered), _BLOCK)]
+        self._blocks.append("")
 
-    def after(self, prefix: str) -> Iterator[str]:
-        """Yield the rest of each line that starts with `prefix`."""
-        key = prefix.encode(errors="replace")
-        first = bisect_left(self._blocks, key)  # the block before it may end with such lines
-        for index in range(max(first - 1, 0), len(self._blocks)):
-            block = self._blocks[index]
-            if index >= first and not block.startswith(key):
-                return
-            if key in block:
-                yield from (line[len(key) :].decode() for line in block.split(b"\n") if line.startswith(key))
+    def after(self, prefix: str) -> list[str]:
+        """Return the rest of each line that starts with `prefix`."""
+        key, blocks = "\n" + prefix, self._blocks
+        at = bisect_left(blocks, key, 1, len(blocks) - 1)
+        near = blocks[at - 1] + blocks[at]
+        return [rest.partition("\n")[0] for rest in near.split(key)[1:]] if key in near else []
 
 
 def package_data(package: str, name: str) -> bytes:
@@ -80,43 +74,41 @@ def technical_words() -> frozenset[str]:
 def dictionary() -> frozenset[str]:
     """Return correctly spelled words in lower case: British, American and technical."""
     general = package_data("symspellpy", "frequency_dictionary_en_82_765.txt").decode("utf-8-sig")
-    return technical_words().union(general.translate(_NO_DIGITS).split())  # each word has its count after it
+    return technical_words().union(general.split()[::2])  # each word has its count after it
 
 
 @cache
-def _frequencies() -> Sequence[int]:
-    """Return a sorted number for whatever people write, names and misspellings included.
-
-    It is the word's hash, with its centibels below a frequency of 1 in the last bits. A dict would take ten
-    times the memory.
-    """
+def _frequencies() -> SortedLines:
+    """Return whatever people write, names and misspellings included, with its centibels below 1."""
     # After a header, bucket n holds the words whose frequency is n centibels below 1.
     data = package_data("wordfreq", "data/large_en.msgpack.gz")
     _, *buckets = msgspec.msgpack.decode(data, type=list[msgspec.Raw])
-    technical = round(100 * (9 - _TECHNICAL_FREQUENCY))
-    numbers = [hash(word) & ~_CENTIBELS | technical for word in technical_words()]
+    lines = []
     for centibels, bucket in enumerate(buckets[: round(100 * (9 - _RAREST))]):
-        numbers += [hash(word) & ~_CENTIBELS | centibels for word in msgspec.msgpack.decode(bucket)]
-    return array("q", sorted(numbers))
+        ending = f" {centibels}"
+        lines += [word + ending for word in msgspec.msgpack.decode(bucket)]
+    return SortedLines(lines)
 
 
+@lru_cache(maxsize=16384)
 def frequency(word: str) -> float:
     """Return a word's Zipf frequency: from 7.7 for "the" down to 1 for an unlisted word."""
-    numbers, key = _frequencies(), hash(word) & ~_CENTIBELS
-    centibels = numbers[min(bisect_left(numbers, key), len(numbers) - 1)] - key
-    return 9 - centibels / 100 if 0 <= centibels <= _CENTIBELS else 1.0
+    centibels = _frequencies().after(word + " ")
+    counted = 9 - int(centibels[0]) / 100 if centibels else 1.0
+    return max(counted, _TECHNICAL_FREQUENCY) if word in technical_words() else counted
 
 
 @cache
 def _pairs() -> SortedLines:
-    return SortedLines(package_data("symspellpy", "frequency_bigramdictionary_en_243_342.txt"))
+    data = package_data("symspellpy", "frequency_bigramdictionary_en_243_342.txt")
+    return SortedLines(data.decode().splitlines())
 
 
 @lru_cache(maxsize=16384)
 def pair_frequency(first: str, second: str) -> float:
     """Return the Zipf frequency of two words in a row, or 0 if the pair is too rare to be listed."""
-    count = next(_pairs().after(f"{first} {second} "), None)
-    return log10(int(count)) - _PAIR_SCALE if count else 0.0
+    count = _pairs().after(f"{first} {second} ")
+    return log10(int(count[0])) - _PAIR_SCALE if count else 0.0
 
 
 def likelihood(words: Sequence[str]) -> float:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _AT_THE_START = 0.9
 _AT_THE_END = 0.4
 _SECOND_TYPO = 0.3
 
+_LETTERS = ascii_lowercase + "'"
 _TWO_TYPOS_FROM = 7  # letters
 _SIMILAR_SOUNDS = ("aeiouy", "csz", "ck", "ct", "dt", "mn", "gj", "fv", "bp")
 _MAKE_COMPOUNDS = frozenset(
@@ -61,32 +62,43 @@ def with_usual_suffix(word: str) -> str | None:
     return other if other in dictionary() and frequency(other) >= frequency(word) + lead else None
 
 
-def _technical_forms() -> Iterator[str]:
-    yield from (noun + "s" for noun in technical_nouns())
+@cache
+def _technical_forms() -> frozenset[str]:
+    forms = [noun + "s" for noun in technical_nouns()]
     for verb in technical_words():
         if verb.endswith(("ize", "ate", "end")):
-            yield from (verb + "s", verb.removesuffix("e") + "ed", verb.removesuffix("e") + "ing")
+            forms += (verb + "s", verb.removesuffix("e") + "ed", verb.removesuffix("e") + "ing")
+    return frozenset(forms)
 
 
 @cache
 def _words_by_initial_and_length() -> dict[tuple[str, int], list[str]]:
     groups = defaultdict(list)
-    for word in dictionary().union(_technical_forms()):
+    for word in chain(dictionary(), _technical_forms()):
         groups[word[0], len(word)].append(word)
     return dict(groups)
 
 
+def _edits_at(word: str, at: int) -> str:
+    """Return every string that is one typo from `word` at this place, with spaces between them."""
+    head, rest, tail = word[:at], word[at:], word[at + 1 :]
+    added, changed = f"{rest} {head}".join(_LETTERS), f"{tail} {head}".join(_LETTERS)
+    swapped = tail[:1] + rest[:1] + tail[1:]
+    return f"{head}{added}{rest} {head}{changed}{tail} {head}{tail} {head}{swapped} "
+
+
 def nearby_words(word: str, reach: int) -> set[str]:
     """Return the dictionary words within `reach` typos, or within one if it is in the first letter."""
-    starts = [word[1:], word[1] + word[0] + word[2:]]
-    starts += [letter + rest for letter in ascii_lowercase for rest in (word, word[1:])]
-    found = set(dictionary().intersection(starts))
-    for length in range(len(word) - reach, len(word) + reach + 1):
-        group = _words_by_initial_and_length().get((word[0], length), [])
-        found.update(
-            m[0] for m in process.extract(word, group, scorer=OSA.distance, score_cutoff=reach, limit=None)
-        )
-    return found - {word} - known_misspellings().keys()
+    found = set(dictionary().intersection(_edits_at(word, 0).split()))
+    if reach == 1:  # there are fewer such typos than words to compare with
+        typos = "".join([_edits_at(word, at) for at in range(1, len(word) + 1)]).split()
+        found.update(dictionary().intersection(typos), _technical_forms().intersection(typos))
+    else:
+        for length in range(len(word) - reach, len(word) + reach + 1):
+            group = _words_by_initial_and_length().get((word[0], length), [])
+            near = process.extract(word, group, scorer=OSA.distance, score_cutoff=reach, limit=None)
+            found.update(each for each, _, _ in near)
+    return {each for each in found if each != word and each not in known_misspellings()}
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,9 @@
 """The `galley check` command, which runs the checks with no server and no database."""
 
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +40,21 @@ def command(context: click.Context, /, paths: tuple[str, ...], **options: Any) -
     if options["diff"] and (options["fix"] or options["output"] != "text"):
         raise click.UsageError("--diff prints a patch, so it goes with neither --fix nor --format.")
 
-    from reviewapp.cli.check.run import Options, run
+    with seldom_collecting():
+        from reviewapp.cli.check.run import Options, run
 
-    context.exit(run(paths, Options(**options)))
+        context.exit(run(paths, Options(**options)))
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """Checks make many small objects and few cycles, so the collector's usual pace only takes time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)  # nor is there anything to gain from a last collection
+    try:
+        yield
+    finally:
+        gc.freeze()  # with the next line, this makes every object old, or all would be walked at once
+        gc.unfreeze()
+        gc.set_threshold(*usual)

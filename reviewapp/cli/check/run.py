@@ -1,6 +1,5 @@
 """The body of `galley check`: checking each document, and choosing the exit code."""
 
-import gc
 import os
 import signal
 import sys
@@ -60,6 +59,11 @@ class Source:
     @property
     def file(self) -> Path:
         return absolute(Path(self.name))
+
+    def size(self) -> int:
+        with suppress(OSError):
+            return self.file.stat().st_size
+        return 0
 
 
 class TimedOut(BaseException):
@@ -137,8 +141,7 @@ class Checker:
         attempt = partial(self.attempt, outside=outside)
         # A patch is printed as it is made, and a model's arithmetic takes every core by itself.
         is_serial = self.options.diff or self.model
-        with seldom_collecting():
-            results = [*map(attempt, sources)] if is_serial else on_every_core(attempt, sources)
+        results = [*map(attempt, sources)] if is_serial else on_every_core(attempt, sources, Source.size)
         for source, result in zip(sources, results, strict=True):
             if isinstance(result, str):
                 show(printable(f"Error: {source.name}: {result}"), err=True)
@@ -200,17 +203,6 @@ class Checker:
         return parse(
             text, file.name, syntax, settings=settings, html=False, max_nesting=self.limits.max_nesting
         )
-
-
-@contextmanager
-def seldom_collecting() -> Iterator[None]:
-    """Checks make many small objects and few cycles, so the collector's usual pace only takes time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from rules.passages import Passage, prose_passages
 
 T = TypeVar("T")
 
+_TOKENS_TAKE = 4  # times the room of what is noted on other text
+
 
 @per_document
 def passages(context: Context) -> tuple[Passage, ...]:
@@ -29,6 +31,14 @@ def notes(context: Context) -> dict[Passage, Notes]:
     return found
 
 
+def remembered(context: Context, compute: Callable[[str], T], text: str) -> T:
+    """Return `compute` of some part of the document, such as all its code, which most edits leave alone."""
+    known = context.memory.notes_on(text, len(text) // _TOKENS_TAKE)
+    if compute not in known:
+        known[compute] = compute(text)
+    return cast(T, known[compute])
+
+
 def per_passage(compute: Callable[[Passage], T]) -> Callable[[Context], list[tuple[Passage, T]]]:
     """Make a function of one passage into one of all passages, which runs only on those not seen before.
 
@@ -37,9 +47,15 @@ def per_passage(compute: Callable[[Passage], T]) -> Callable[[Context], list[tup
 
     @wraps(compute)
     def each(context: Context) -> list[tuple[Passage, T]]:
-        for passage, known in notes(context).items():
-            if compute not in known:
-                known[compute] = compute(passage)
-        return [(passage, cast(T, known[compute])) for passage, known in notes(context).items()]
+        return [
+            (passage, known[compute] if compute in known else known.setdefault(compute, compute(passage)))
+            for passage, known in notes(context).items()
+        ]
 
     return each
+
+
+def passages_where(test: Callable[[Passage], object]) -> Callable[[Context], list[Passage]]:
+    """Make a test of one passage into a function that returns those that pass it. See `per_passage`."""
+    results = per_passage(test)
+    return wraps(test)(lambda context: [passage for passage, result in results(context) if result])

@@ -1,6 +1,6 @@
 """Language detection. The rules for English read only English sentences."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +19,7 @@ from rules.passages import Passage
 Language = Literal["english", "foreign", "unsure"]
 
 _BRITISH = ("en-GB", "en-UK", "en-AU", "en-IE", "en-IN", "en-NZ", "en-ZA")
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f](?<=[^\W\d_])")  # a letter
 _LAST_LATIN = "\u024f"
 _FIRST_UNSPACED = "\u2e80"  # from here on, scripts put about two characters to a word, and no spaces
 
@@ -73,7 +74,7 @@ def _markers(language: str) -> frozenset[str]:
 
 
 def _size(tokens: list[Token]) -> int:
-    return sum(1 if token.text[-1] < _FIRST_UNSPACED else (len(token.text) + 1) // 2 for token in tokens)
+    return sum([1 if token.text[-1] < _FIRST_UNSPACED else (len(token.text) + 1) // 2 for token in tokens])
 
 
 def _is_other_script(text: str) -> bool:
@@ -92,7 +93,9 @@ def _is_foreign_word(word: Token, *, opens: bool) -> bool:
 def _language_of(tokens: Sequence[Token]) -> Language:
     words = [token for token in tokens if token.kind == "word"]
     english = sum(word.key in _markers("english") for word in words)
-    other_script = _size([token for token in tokens if _is_other_script(token.text)])
+    other_script = _size(
+        [token for token in tokens if not token.text.isascii() and _is_other_script(token.text)]
+    )
     foreign = other_script + sum(_is_foreign_word(word, opens=word is words[0]) for word in words)
     if english >= max(1, foreign):
         return "english"
@@ -104,9 +107,18 @@ def _language_of(tokens: Sequence[Token]) -> Language:
     return "foreign" if unknown >= 4 and 2 * unknown > len(words) else "unsure"
 
 
+def _has_only_ascii_letters(passage: Passage) -> bool:
+    return passage.text.isascii() or not _BEYOND_ASCII.search(passage.text)
+
+
 def _sentence_languages(passage: Passage) -> list[tuple[Sentence, Language]]:
     """Return each sentence with its language. One too short to tell follows its passage."""
-    judged = [(sentence, _language_of(sentence.tokens)) for sentence in tokenize(passage)]
+    judged: list[tuple[Sentence, Language]] = []
+    english, foreign, is_ascii = _markers("english"), _markers("foreign"), _has_only_ascii_letters(passage)
+    for sentence in tokenize(passage):
+        keys = [token.key for token in sentence.tokens]
+        is_plain = is_ascii and foreign.isdisjoint(keys) and not english.isdisjoint(keys)
+        judged.append((sentence, "english" if is_plain else _language_of(sentence.tokens)))
     if {verdict for _, verdict in judged} == {"foreign", "unsure"}:
         return [(sentence, "foreign") for sentence, _ in judged]
     return judged
@@ -126,33 +138,35 @@ def _in_context(judged: list[tuple[Sentence, Language]]) -> Iterator[tuple[Sente
     for section in sections:
         for is_english, group in groupby(section, lambda pair: pair[1] == "english"):
             pairs = list(group)
-            if (
-                not is_english
-                and len(pairs) > 1
-                and _are_foreign([w for each, _ in pairs for w in each.words])
-            ):
+            if not is_english and len(pairs) > 1 and _are_foreign([each for each, _ in pairs]):
                 pairs = [(sentence, "foreign") for sentence, _ in pairs]
             yield from pairs
 
 
 def _names_a_language(heading: Sentence) -> bool:
+    if _markers("names").isdisjoint([token.key for token in heading.tokens]):
+        return False
     keys = {word.key for word in heading.words} - {"in", "version", "translation"} - _markers("foreign")
     return bool(keys) and keys <= _markers("names")
 
 
-def _are_foreign(words: list[Token]) -> bool:
+def _are_foreign(sentences: list[Sentence]) -> bool:
     """Return whether most words are not English. Misspellings alone do not make a language."""
-    foreign = sum(_is_foreign_word(word, opens=True) for word in words)
+    markers, words = _markers("foreign"), [t for each in sentences for t in each.tokens if t.kind == "word"]
+    suspects = [word for word in words if word.key in markers or not word.text.isascii()]
+    if not (foreign := sum(_is_foreign_word(word, opens=True) for word in suspects)):
+        return False
     unknown = [word.key for word in words if word.key not in dictionary() and word.key.isalpha()]
     unexplained = sum(key not in known_misspellings() for key in unknown)
-    return bool(foreign and unexplained) and 2 * (foreign + len(unknown)) > len(words)
+    return bool(unexplained) and 2 * (foreign + len(unknown)) > len(words)
 
 
 @per_passage
 def _measured(passage: Passage) -> list[tuple[tuple[Token, ...], Language, int]]:
     """Return each sentence's tokens, language and size."""
+    size = len if _has_only_ascii_letters(passage) else _size
     return [
-        (sentence.tokens, verdict, _size([token for token in sentence.tokens if token.kind != "mark"]))
+        (sentence.tokens, verdict, size([token for token in sentence.tokens if token.kind != "mark"]))
         for sentence, verdict in _sentence_languages(passage)
     ]
 
@@ -160,7 +174,7 @@ def _measured(passage: Passage) -> list[tuple[tuple[Token, ...], Language, int]]
 @per_document
 def _detect(context: Context) -> _Detection:
     judged = []
-    sizes: Counter[Language] = Counter()
+    sizes: dict[Language, int] = {"english": 0, "foreign": 0, "unsure": 0}
     for passage, measured in _measured(context):
         for tokens, verdict, size in measured:
             judged.append((Sentence(passage, tokens), verdict))

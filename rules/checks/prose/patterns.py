@@ -12,15 +12,16 @@ A set of places in the document is the bits of one integer, so a slot is tried e
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import chain
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from rules.checks.context import Context, per_document
 from rules.checks.prose.language import english_sentences
 from rules.checks.prose.occurrences import distinct_tokens
-from rules.document import Style
+from rules.document import Style, styles_with
 from rules.english.tags import is_function_word, tags_of
 from rules.english.tokens import Sentence, Token
 from rules.passages import Passage
@@ -28,6 +29,7 @@ from rules.passages import Passage
 _MAX_REPEATS = 30
 _EDGE_WIDTH = 4  # positions, so that slots such as `!of` cannot reach across into the next sentence
 _EDGE = frozenset({"^", "$"})
+_LINKED = styles_with(Style.LINK)
 
 
 class PatternMatch(NamedTuple):
@@ -49,80 +51,120 @@ class PatternMatch(NamedTuple):
         return self.passage.text[self.start : self.end]
 
 
-class _Slot(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Slot:
     terms: tuple[tuple[bool, frozenset[str]], ...]  # whether each is negated, and its choices
     repeats: int  # 0 for a slot that must match exactly once
 
-    @classmethod
-    def parse(cls, text: str) -> "_Slot":
-        repeats = {"?": 1, "*": _MAX_REPEATS}.get(text[-1], 0)
-        terms = (text[:-1] if repeats else text).split("&")
-        return cls(
-            tuple((t.startswith("!"), frozenset(t.removeprefix("!").split("|"))) for t in terms), repeats
-        )
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """The narrowest choice that a token must meet, or none if the slot only rules tokens out."""
+        wanted = [choices for is_negated, choices in self.terms if not is_negated]
+        return min(wanted, key=_breadth, default=frozenset())
 
 
 @cache
-def _parse(pattern: str) -> tuple[list[_Slot], ...]:
-    before, _, rest = pattern.partition("[")
-    return tuple([_Slot.parse(slot) for slot in part.split()] for part in (before, *rest.split("]")))
+def _breadth(choices: frozenset[str]) -> tuple[bool, int, int]:
+    """Rank roughly how many tokens meet a choice: tags are commoner than words."""
+    return not choices, sum(map(str.isupper, choices)), len(choices)
+
+
+class _Pattern(NamedTuple):
+    before: list[_Slot]
+    length: int  # of the reported part
+    after: list[_Slot]
+    fixed: list[tuple[_Slot, int]]  # the slots at a known distance from its start, the narrowest first
+    needs: list[frozenset[str]]  # a document must have one of each
+
+
+@cache
+def _slot(text: str) -> _Slot:
+    repeats = {"?": 1, "*": _MAX_REPEATS}.get(text[-1], 0)
+    terms = (text[:-1] if repeats else text).split("&")
+    return _Slot(
+        tuple((t.startswith("!"), frozenset(t.removeprefix("!").split("|"))) for t in terms), repeats
+    )
+
+
+@cache
+def _parse(pattern: str) -> _Pattern:
+    start, _, rest = pattern.partition("[")
+    before, focus, after = ([_slot(slot) for slot in part.split()] for part in (start, *rest.split("]")))
+    left, right = (list(takewhile(lambda slot: not slot.repeats, side)) for side in (before[::-1], after))
+    fixed = [(slot, at) for at, slot in enumerate([*left[::-1], *focus, *right], -len(left))]
+    fixed.sort(key=lambda pair: _breadth(pair[0].needs))
+    needs = [slot.needs for slot in (*before, *focus, *after) if not slot.repeats and slot.needs]
+    return _Pattern(before, len(focus), after, fixed, needs)
 
 
 class _Index:
     """The positions of each tag. A sentence boundary takes positions of its own."""
 
     def __init__(self, context: Context) -> None:
-        self.positions: list[tuple[Passage, Token] | None] = [None] * _EDGE_WIDTH
+        self._tokens: list[Token | None] = [None] * _EDGE_WIDTH
+        self._passages: list[Passage | None] = [None] * _EDGE_WIDTH
         self._by_tags: dict[frozenset[str], list[int]] = defaultdict(list, {_EDGE: [*range(_EDGE_WIDTH)]})
+        self._inside: dict[str, list[int]] = defaultdict(list)  # tokens that open nothing, by their text
         names = proper_names(context)
         for sentence in english_sentences(context):
             self._add(sentence, names)
+        for text, positions in self._inside.items():
+            if token := self._tokens[positions[0]]:
+                self._by_tags[tags_of(token, is_name=not text.islower() and text != "I")] += positions
         self._by_tag: dict[str, list[list[int]]] = defaultdict(list)
         for tags, positions in self._by_tags.items():
             for tag in tags:
                 self._by_tag[tag].append(positions)
-        self._everywhere = (1 << len(self.positions)) - 1
-        self._having, self._passing = cache(self._find_tag), cache(self._find_slot)
+        self._tags = frozenset(self._by_tag)
+        self._everywhere = (1 << len(self._tokens)) - 1
+        self._having: dict[str, int] = {}
+        self._passing: dict[_Slot, int] = {}
 
     def _add(self, sentence: Sentence, names: set[str]) -> None:
-        passage = sentence.passage
-        block = passage.block
-        setting = frozenset({"ITEM" if "item" in block.within else block.kind.upper()})
-        links = frozenset({"LINK"})
-        has_link = any(run.style and run.style & Style.LINK for run in passage.runs_over(*sentence.span))
-        opens = True
-        for token in sentence.tokens:
-            is_name = _is_name(token, passage, names, opens=opens)
-            self._by_tags[tags_of(token, is_name=is_name)].append(len(self.positions))
-            self._by_tags[setting].append(len(self.positions))
-            if has_link and passage.style_at(token.start) & Style.LINK:
-                self._by_tags[links].append(len(self.positions))
-            self.positions.append((passage, token))
-            opens = token.kind == "mark" and (opens or token.text == ":")
-        self._by_tags[_EDGE] += range(len(self.positions), len(self.positions) + _EDGE_WIDTH)
-        self.positions += [None] * _EDGE_WIDTH
+        passage, tokens, first = sentence.passage, sentence.tokens, len(self._tokens)
+        setting = "ITEM" if "item" in passage.block.within else passage.block.kind.upper()
+        end, inside, opens = first + len(tokens), self._inside, True
+        for at, token in enumerate(tokens, first):
+            if opens:
+                self._by_tags[tags_of(token, is_name=_opens_as_a_name(token, passage, names))].append(at)
+                opens = token.kind == "mark"
+            else:
+                inside[token.text].append(at)
+                opens = token.text == ":"
+        if not _LINKED.isdisjoint([run.style for run in passage.runs_over(*sentence.span)]):
+            linked = [
+                at for at, token in enumerate(tokens, first) if passage.style_at(token.start) in _LINKED
+            ]
+            self._by_tags[frozenset({"LINK"})] += linked
+        self._by_tags[frozenset({setting})] += range(first, end)
+        self._by_tags[_EDGE] += range(end, end + _EDGE_WIDTH)
+        self._tokens += [*tokens, *[None] * _EDGE_WIDTH]
+        self._passages += [passage] * (len(tokens) + _EDGE_WIDTH)
 
     def _find_tag(self, tag: str) -> int:
-        bits = bytearray(len(self.positions) // 8 + 1)
-        for position in chain.from_iterable(self._by_tag.get(tag, ())):
-            bits[position >> 3] |= 1 << (position & 7)
-        return int.from_bytes(bits, "little")
+        if tag not in self._having:
+            bits = bytearray(len(self._tokens) // 8 + 1)
+            for position in chain.from_iterable(self._by_tag[tag]):
+                bits[position >> 3] |= 1 << (position & 7)
+            self._having[tag] = int.from_bytes(bits, "little")
+        return self._having[tag]
 
     def _find_slot(self, slot: _Slot) -> int:
-        found = self._everywhere ^ self._having("^") if slot.repeats else self._everywhere
-        for is_negated, choices in slot.terms:
-            meeting = 0
-            for tag in choices:
-                if tag in self._by_tag:
-                    meeting |= self._having(tag)
-            found &= ~meeting if is_negated else meeting
+        if (found := self._passing.get(slot)) is None:
+            found = self._everywhere ^ self._find_tag("^") if slot.repeats else self._everywhere
+            for is_negated, choices in slot.terms:
+                meeting = 0
+                for tag in choices & self._tags:
+                    meeting |= self._find_tag(tag)
+                found = found ^ (found & meeting) if is_negated else found & meeting
+            self._passing[slot] = found
         return found
 
     def _walk(self, slots: Iterable[_Slot], *, forwards: bool) -> int:
         """Return the places that come next, once the slots have matched one after the other."""
         reached = self._everywhere
         for slot in slots:
-            passing, front = self._passing(slot), reached
+            passing, front = self._find_slot(slot), reached
             for _ in range(slot.repeats or 1):
                 front = (front & passing) << 1 if forwards else (front & passing) >> 1
                 if slot.repeats and not front & ~reached:
@@ -132,30 +174,33 @@ class _Index:
                 break
         return reached
 
-    def find(self, pattern: str) -> Iterator[PatternMatch]:
-        before, focus, after = _parse(pattern)
+    def find(self, pattern: str) -> list[PatternMatch]:
+        before, length, after, fixed, needs = _parse(pattern)
+        if any(map(self._tags.isdisjoint, needs)):
+            return []
         starts = self._everywhere
-        for offset, slot in enumerate(focus):
-            if not (starts := starts & self._passing(slot) >> offset):
-                return
+        for slot, offset in fixed:
+            passing = self._find_slot(slot)
+            if not (starts := starts & (passing >> offset if offset >= 0 else passing << -offset)):
+                return []
         starts &= self._walk(before, forwards=True)
         if starts:
-            starts &= self._walk(reversed(after), forwards=False) >> (len(focus) - 1)
-        digits, position = f"{starts:b}"[::-1] if starts else "", -1
-        while (position := digits.find("1", position + 1)) >= 0:
-            found = [entry for entry in self.positions[position : position + len(focus)] if entry]
-            if len(found) == len(focus):
-                beside = (self.positions[position - 1], self.positions[position + len(focus)])
-                keys = [entry[1].key if entry else "" for entry in beside]
-                yield PatternMatch(found[0][0], tuple(token for _, token in found), *keys)
+            starts &= self._walk(reversed(after), forwards=False) >> (length - 1)
+        digits, at, matches = f"{starts:b}"[::-1] if starts else "", -1, []
+        while (at := digits.find("1", at + 1)) >= 0:
+            found = tuple(filter(None, self._tokens[at : at + length]))
+            if len(found) == length and (passage := self._passages[at]):
+                keys = [
+                    each.key if each else "" for each in (self._tokens[at - 1], self._tokens[at + length])
+                ]
+                matches.append(PatternMatch(passage, found, *keys))
+        return matches
 
 
 _index = per_document(_Index)
 
 
-def _is_name(token: Token, passage: Passage, names: set[str], *, opens: bool) -> bool:
-    if not opens:
-        return not token.text.islower() and token.text != "I"
+def _opens_as_a_name(token: Token, passage: Passage, names: set[str]) -> bool:
     if is_function_word(token.key):
         return False
     is_marked = token.text.islower() and bool(passage.style_at(token.start))
@@ -166,17 +211,17 @@ def _is_name(token: Token, passage: Passage, names: set[str], *, opens: bool) ->
 def proper_names(context: Context) -> set[str]:
     """Return the document's names: words with a capital in mid-sentence, and a one-word title."""
     title = next((heading.text for heading in context.document.headings if heading.level == 1), "")
-    return {title.partition(":")[0].strip()} | {
-        token.text
-        for token, places in distinct_tokens(context)
-        if token.text[0].isupper() and not is_function_word(token.key)
-        if any(
-            index and sentence.passage.block.kind == "paragraph" and sentence.tokens[index - 1].text.islower()
-            for sentence, index in places
-        )
-    }
+    names = {title.partition(":")[0].strip()}
+    for token, places in distinct_tokens(context):
+        if token.text != token.key and token.text[0].isupper() and not is_function_word(token.key):
+            for sentence, at in places:
+                is_prose = sentence.passage.block.kind == "paragraph"
+                if at and is_prose and sentence.tokens[at - 1].text.islower():
+                    names.add(token.text)
+                    break
+    return names
 
 
-def find_pattern(context: Context, pattern: str) -> Iterator[PatternMatch]:
-    """Yield each match in the document's English sentences, in reading order."""
+def find_pattern(context: Context, pattern: str) -> list[PatternMatch]:
+    """Return each match in the document's English sentences, in reading order."""
     return _index(context).find(pattern)

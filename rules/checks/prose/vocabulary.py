@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from rules.checks.context import Context, per_document
-from rules.document import Style
+from rules.checks.helpers import code_blocks, inline_code
+from rules.checks.prose import remembered
 
 _LETTERS = re.compile(r"[A-Za-z]+")
 _CAMEL_CASE_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_NAMING = Style.CODE | Style.URL
-_CODE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) .*")
+_CODE_COMMENT = re.compile(r"\s(?:#|//) .*")
 
 
 @per_document
@@ -23,22 +22,23 @@ def project_words(context: Context) -> frozenset[str]:
 @per_document
 def code_words(context: Context) -> frozenset[str]:
     """Return the names in the document's code and addresses, whole and in parts, in lower case."""
-    return frozenset().union(*map(_names_in, set(_code(context))))
+    blocks = "".join([f"\n{text}\n" for _, text in code_blocks(context)])
+    inline = " ".join(_names_outside_blocks(context))
+    return remembered(context, _names_in_blocks, blocks) | remembered(context, _names_in, inline)
 
 
-@lru_cache(maxsize=2048)
+def _names_in_blocks(code: str) -> frozenset[str]:
+    return _names_in(_CODE_COMMENT.sub("", code))
+
+
 def _names_in(code: str) -> frozenset[str]:
-    names = set(_LETTERS.findall(code))
-    return frozenset(part.lower() for name in names for part in (name, *_CAMEL_CASE_PART.findall(name)))
+    names = " ".join(set(_LETTERS.findall(code)))
+    return frozenset(" ".join([names, *_CAMEL_CASE_PART.findall(names)]).lower().split())
 
 
-def _code(context: Context) -> Iterator[str]:
+def _names_outside_blocks(context: Context) -> Iterator[str]:
     document = context.document
-    for block in document.blocks:
-        if block.kind == "code":
-            yield _CODE_COMMENT.sub("", block.text)
-        else:
-            yield from (run.text for run in block.runs if run.style & _NAMING)
+    yield from [run.text for run in inline_code(context)]
     for link in document.links:
         yield link.target.partition("#")[0]  # a fragment only repeats a heading, slips and all
         if document.source[link.start : link.end] in (f"[{link.text}]", f"[{link.text}][]"):

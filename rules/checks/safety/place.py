@@ -2,15 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from rules.checks.context import Context, per_document
-from rules.checks.helpers import line_at
-from rules.checks.prose import passages
+from rules.checks.helpers import code_blocks, inline_code, line_at
+from rules.checks.prose import passages, per_passage, remembered
 from rules.checks.safety.regions import foreign_regions
-from rules.document import Style
+from rules.document import Document, Style
 from rules.english.lexicon import pair_frequency, word_list
 from rules.english.tags import is_function_word
 from rules.english.tokens import Token, tokenize
@@ -46,6 +46,8 @@ _ABOUT_WORDING = re.compile(
             | (?:bad|wrong|incorrect|avoid|before|don['’]t)(?=:|\s*$) )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_UNMARKED_CODE = re.compile(r"(?<!\w)\w*[^\W_][_.(]\w[\w.]*")
+_JOINED = re.compile(r"[_.(]\w")
 _FLAG = re.compile(r"--?[A-Za-z]")
 
 
@@ -72,10 +74,7 @@ def is_running_prose(context: Context, start: int, end: int, replacement: str) -
         sentence = context.document.source[max(line_start, start - _REACH) : min(line_end, end + _REACH)]
     is_compared = not (new - old).isdisjoint(_LETTERS.findall(sentence))  # "write GitHub, not Github"
     is_recased = {word.lower() for word in old} == {word.lower() for word in new}
-    is_name = any(
-        word in _names(context) or (not is_recased and word.lower() in _folded_names(context))
-        for word in old - new
-    )
+    is_name = any(_is_in_code(context, word, in_any_case=not is_recased) for word in old - new)
     is_set_off = not is_recased and prose.is_set_off(first, before, after)
     return not (is_compared or is_name or is_set_off or _is_named(before, after, replacement))
 
@@ -84,14 +83,14 @@ def is_running_prose(context: Context, start: int, end: int, replacement: str) -
 class _Prose:
     """A passage, with what is worked out once for all the fixes in it."""
 
-    context: Context
+    document: Document
     passage: Passage
     lead_in: str  # the text that introduces it: its heading, and the sentence or the table head above
 
     @cached_property
     def is_plain(self) -> bool:
         """Whether the block as a whole reads as prose that is not about spelling."""
-        block, text, document = self.passage.block, self.passage.text, self.context.document
+        block, text, document = self.passage.block, self.passage.text, self.document
         if block.kind not in ("paragraph", "heading", "cell") or _STATEMENT.match(text):
             return False
         if _ABOUT_WORDING.search(text) or _ABOUT_WORDING.search(self.lead_in):
@@ -151,13 +150,16 @@ class _Prose:
 
 
 def _prose_at(context: Context, start: int, end: int) -> _Prose | None:
-    every = _all_prose(context)
-    at = bisect_right(every, start, key=lambda prose: prose.passage.block.start) - 1
-    return every[at] if at >= 0 and end <= every[at].passage.block.end else None
+    every, made = _all_prose(context)
+    at = bisect_right(every, start, key=lambda pair: pair[0].block.start) - 1
+    if at < 0 or end > every[at][0].block.end:
+        return None
+    return made.get(at) or made.setdefault(at, _Prose(context.document, *every[at]))
 
 
 @per_document
-def _all_prose(context: Context) -> list[_Prose]:
+def _all_prose(context: Context) -> tuple[list[tuple[Passage, str]], dict[int, _Prose]]:
+    """Return each passage with its lead-in, in the source's order, and room for those that are looked at."""
     by_start = {passage.block.start: passage for passage in passages(context)}
     found, heading, lead_in = [], "", ""
     blocks = context.document.blocks
@@ -167,14 +169,12 @@ def _all_prose(context: Context) -> list[_Prose]:
         elif earlier and "table_head" in earlier.within:
             lead_in = f"{lead_in[-_REACH:]} {earlier.text[:_REACH]}:"
         elif earlier and earlier.kind == "paragraph" and not earlier.within:
-            lead_in = earlier.text[-_REACH:] if earlier.text.rstrip().endswith(":") else ""
+            lead_in = text[-_REACH:] if (text := earlier.text).rstrip().endswith(":") else ""
         elif not block.within:
             lead_in = ""
         if passage := by_start.get(block.start):
-            found.append(
-                _Prose(context, passage, f"{heading} {lead_in}" if lead_in else heading.rstrip(": ") + ".")
-            )
-    return sorted(found, key=lambda prose: prose.passage.block.start)
+            found.append((passage, f"{heading} {lead_in}" if lead_in else heading.rstrip(": ") + "."))
+    return sorted(found, key=lambda pair: pair[0].block.start), {}
 
 
 def _is_in_command(before: Sequence[Token], after: Sequence[Token]) -> bool:
@@ -216,29 +216,41 @@ def _is_named(before: Sequence[Token], after: Sequence[Token], word: str) -> boo
     )
 
 
-@per_document
-def _names(context: Context) -> frozenset[str]:
-    """Return the words of the document's code, addresses and defined terms, whole and in parts."""
-    whole = set(_LETTERS.findall(" ".join(_code(context))))
-    return frozenset(whole).union(*map(_CAMEL_CASE_PART.findall, whole))
+def _is_in_code(context: Context, word: str, *, in_any_case: bool) -> bool:
+    """Return whether a word is in the document's code or defined terms, or in any case in its addresses."""
+    written, folded = _names(context)
+    return word in written or (in_any_case and (word.lower() in folded or word.lower() in _in_links(context)))
 
 
 @per_document
-def _folded_names(context: Context) -> frozenset[str]:
-    """Return those words in lower case, with the words of the document's addresses."""
-    document = context.document
-    addresses = " ".join(link.target for link in document.links)
-    return frozenset(word.lower() for word in (*_names(context), *_LETTERS.findall(addresses)))
-
-
-def _code(context: Context) -> Iterator[str]:
+def _names(context: Context) -> tuple[frozenset[str], frozenset[str]]:
     document, regions = context.document, foreign_regions(context)
-    yield from (document.source[start:end] for start, end in zip(regions.starts, regions.ends, strict=True))
-    for block in document.blocks:
-        if block.kind in ("code", "term"):
-            yield block.text
-        else:
-            yield from (run.text for run in block.runs if run.style & Style.CODE)
-    yield from (passage.text for passage in passages(context) if _STATEMENT.match(passage.text))
-    for passage in passages(context):  # code that is not marked as such
-        yield from re.findall(r"(?<!\w)\w*[^\W_][_.(]\w[\w.]*", passage.text)
+    code = [document.source[start:end] for start, end in zip(regions.starts, regions.ends, strict=True)]
+    code += [text for _, text in code_blocks(context)]
+    code += [block.text for block in document.blocks if block.kind == "term"]
+    code += [run.text for run in inline_code(context) if run.style & Style.CODE]
+    code += [text for _, text in _unmarked_code(context) if text]
+    return remembered(context, _words_and_parts, " ".join(code))
+
+
+def _words_and_parts(code: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Return them as written, and in lower case."""
+    whole = frozenset(_LETTERS.findall(code))
+    written = whole.union(_CAMEL_CASE_PART.findall(" ".join(whole)))
+    return written, frozenset(map(str.lower, written))
+
+
+@per_document
+def _in_links(context: Context) -> frozenset[str]:
+    return remembered(context, _folded_words, " ".join([link.target for link in context.document.links]))
+
+
+def _folded_words(text: str) -> frozenset[str]:
+    return frozenset(map(str.lower, _LETTERS.findall(text)))
+
+
+@per_passage
+def _unmarked_code(passage: Passage) -> str:
+    if _STATEMENT.match(passage.text):
+        return passage.text
+    return " ".join(_UNMARKED_CODE.findall(passage.text)) if _JOINED.search(passage.text) else ""

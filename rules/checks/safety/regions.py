@@ -27,25 +27,27 @@ _DELIMITERS = (
     ("++++", "++++"),
 )
 # A line that opens or closes a block, in a syntax that the parser may not have.
-_FENCE = re.compile(r"(?<![^\r\n])[ \t>]*+(:{3,}+|/{3,}+|`{3,}+|~{3,}+(?=\w)|\+{3}(?!\S))[ {.]*+([\w-]*+)")
-_TILDES = re.compile(r"(?<![^\r\n])[ \t>]*+~{3,}+[ \t]*+(?![^\r\n])")
-_MARKED = re.compile(
-    r"""(?<![^\r\n])\*\[[^\]\r\n]++\]:                        # an abbreviation, which its uses must match
-      | (?<![\w+])\+{1,3}+(?![\s+])[^+\r\n]{1,400}+(?<!\s)\+  # AsciiDoc's passthroughs
-      | \bpass:\w*+\[[^\]]{0,400}+\]""",
-    re.VERBOSE,
+_FENCE = re.compile(r"[ \t>]*+(:{3,}+|/{3,}+|`{3,}+|~{3,}+(?=\w)|\+{3}(?!\S))[ {.]*+([\w-]*+)")
+_TILDES = re.compile(r"[ \t>]*+~{3,}+[ \t]*+(?![^\r\n])")
+_FENCE_MARKS = [re.compile(re.escape(mark * 3)) for mark in ":/`~+"]
+# Each of these starts with a plain character, which a search finds far sooner than a look-behind.
+_MARKED = (
+    re.compile(r"\*(?<![^\r\n]\*)\[[^\]\r\n]++\]:"),  # an abbreviation, which its uses must match
+    re.compile(r"\+(?<![\w+]\+)\+{0,2}+(?![\s+])[^+\r\n]{1,400}+(?<!\s)\+"),  # AsciiDoc's passthroughs
+    re.compile(r"pass:(?<!\wpass:)\w*+\[[^\]]{0,400}+\]"),
 )
-_STYLED_BLOCK = re.compile(r"(?<![^\r\n])\[([\w-]++)[^\]\r\n]*+\]\r?\n(--|={4,}+|\*{4,}+)(?![^\r\n])")
-_BRACE = re.compile(r"[{}]")
+_STYLED_BLOCK = re.compile(r"\[(?<![^\r\n]\[)([\w-]++)[^\]\r\n]*+\]\r?\n(--|={4,}+|\*{4,}+)(?![^\r\n])")
+_BRACES = re.compile(r"\{"), re.compile(r"\}")
 
 
 @per_document
 def foreign_regions(context: Context) -> Spans:
     """Return the templates, formulas, components and containers that are not known to hold prose."""
     source, code = context.document.source, code_spans(context)
-    finders = (_tagged, _delimited, _fenced, _braced, _styled)
+    finders = (_tagged, _delimited, _braced, _styled)
     found = [span for find in finders for span in find(source, code)]
-    found += [mark.span() for mark in _MARKED.finditer(source) if mark.start() not in code]
+    found += _fenced(context, code)
+    found += [mark.span() for each in _MARKED for mark in each.finditer(source) if mark.start() not in code]
     for tag in context.document.tags:
         if tag.kind == "directive" and not _holds_prose(tag.name.rpartition(":")[2]):
             found.append((tag.start, max(tag.end, _end_of_indented(context, tag.start))))
@@ -90,9 +92,12 @@ def _delimited(source: str, code: Spans) -> Iterator[Span]:
             yield start, at
 
 
-def _fenced(source: str, code: Spans) -> Iterator[Span]:
+def _fenced(context: Context, code: Spans) -> Iterator[Span]:
     opened: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
-    for fence in sorted((*_FENCE.finditer(source), *_TILDES.finditer(source)), key=re.Match.start):
+    source = context.document.source
+    marks = (found.start() for each in _FENCE_MARKS for found in each.finditer(source))
+    lines = sorted({line_at(context, at)[0] for at in marks if at not in code})
+    for fence in filter(None, (_FENCE.match(source, at) or _TILDES.match(source, at) for at in lines)):
         mark, name = (fence[1][0], fence[2]) if fence.re is _FENCE else ("~", "")
         if fence.end() - 1 in code:
             continue
@@ -118,8 +123,10 @@ def _styled(source: str, code: Spans) -> Iterator[Span]:
 def _braced(source: str, code: Spans) -> Iterator[Span]:
     """Yield what stands in braces, such as the body of a function that has blank lines in it."""
     opened = []
-    for brace in (brace for brace in _BRACE.finditer(source) if brace.start() not in code):
-        if brace[0] == "{":
-            opened.append(brace.start())
+    for at in sorted([found.start() for each in _BRACES for found in each.finditer(source)]):
+        if at in code:
+            continue
+        if source[at] == "{":
+            opened.append(at)
         elif opened:
-            yield opened.pop(), brace.end()
+            yield opened.pop(), at + 1

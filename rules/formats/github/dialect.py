@@ -22,7 +22,7 @@ _DELIMITER_ROW = re.compile(
     r"\n[ \t>]*+(?=[-:| \t]*[|:])\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE
 )
 _LONE_TAG = re.compile(r"\n</?[A-Za-z][^<>\n]*+>[ \t]*+$", re.MULTILINE)
-_DISPUTED = re.compile(r"~++|(?<=[^\0-\x7f])[*_]++|(?<![*_])[*_]++(?=[^\0-\x7f])")
+_DISPUTED = re.compile(r"[~*_](?:(?<=~)~*+|(?<=[^\0-\x7f][*_])[*_]*+|(?<![*_].)(?<!~)[*_]*+(?=[^\0-\x7f]))")
 _NAMED_BY_ITS_TEXT = ("Shortcut", "Collapsed", "Autolink", "Email")
 
 

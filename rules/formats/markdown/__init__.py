@@ -11,6 +11,8 @@ from rules.formats.source import Source
 
 _PLAIN_TITLE = re.compile(r"\w[\w .,:?-]{0,60}")
 
+_BREAK = r"(?:<(?i:/?br ?/?>)[ \t]*|&(?i:nbsp;)[ \t]*)"  # a search skips to a plain first character
+
 
 class Markdown(Format):
     """The base class of every Markdown flavour."""
@@ -24,7 +26,7 @@ class Markdown(Format):
     code_fences: tuple[str, ...] = ("```", "~~~")
     code_block_advice = "A fence needs a line of its own"
     escape_pattern = re.compile(r"\\[^\w\s]|\\_")
-    line_break_pattern = re.compile(r"(?:</?br ?/?>[ \t]*|&nbsp;[ \t]*)+", re.IGNORECASE)
+    line_break_pattern = re.compile(rf"{_BREAK}{_BREAK}*")
     inline_mistakes: tuple[Mistake, ...] = (
         Mistake(
             rf"\[{LINK_TEXT}\] +\({LINK_TARGET}\)",

@@ -20,7 +20,7 @@ _LOOK_AHEAD = 30  # lines between a directive's marker and the text that it is a
 _CSV_HEADER = re.compile(r"^([ \t]*+):header:(?P<cells>.*(?:\n\1[ \t]+\S.*)*)", re.MULTILINE)
 _CSV_ROWS = re.compile(r"\n[ \t]*\n(?P<cells>.*)", re.DOTALL)
 _CSV_GAP = 500  # between the text of one cell and the next
-_AS_SPACES = str.maketrans("\v\f\x1c\x1d\x1e\x85\u2028\u2029", " " * 8)  # else docutils ends a line there
+_AS_SPACES = re.compile("[\v\f\x1c\x1d\x1e\x85\u2028\u2029]")  # else docutils ends a line there
 
 
 class View(StringList):
@@ -39,7 +39,7 @@ class View(StringList):
 class LineMap:
     def __init__(self, source: str) -> None:
         self._source = source
-        self._typed = source.removesuffix("\n").translate(_AS_SPACES).split("\n")
+        self._typed = _AS_SPACES.sub(" ", source.removesuffix("\n")).split("\n")
         self._starts = list(accumulate((len(line) + 1 for line in self._typed), initial=0))
         self._rows = [line.expandtabs(_TAB_WIDTH).rstrip() for line in self._typed]
         self._regions: list[Span] = []

@@ -4,6 +4,7 @@ Nothing is registered with docutils itself, so other users of it in this process
 """
 
 import re
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -20,9 +21,28 @@ from rules.text import Span
 _DIRECTIVE = states.Body.explicit.constructs[-1][1]
 
 
+class _States(dict[str, Any]):
+    def __init__(self, machine: Any, classes: Iterable[type]) -> None:
+        self._machine, self._classes = machine, {each.__name__: each for each in classes}
+
+    def __missing__(self, name: str) -> Any:
+        state = self[name] = self._classes[name](self._machine)
+        if hasattr(self._machine, "memo"):  # it is running
+            state.runtime_init()
+        return state
+
+
+class _NestedMachine(states.NestedStateMachine):
+    """Makes each of its 15 states on first use. Every list has a machine, and most need one or two."""
+
+    def add_states(self, state_classes: Iterable[type]) -> None:
+        self.states = _States(self, state_classes)
+
+
 class PositionMixin:
     """Mixed in before each of docutils' states."""
 
+    nested_sm = _NestedMachine
     nested_sm_cache: ClassVar[list[Any]] = []  # docutils' own holds machines with its own states
     state_machine: Any
     inliner: Any

@@ -28,6 +28,8 @@ def capital(context: Context) -> Iterator[Hit]:
     follows = {later.start: earlier for earlier, later in pairwise(context.document.blocks)}
     for before, sentence in pairwise(text):
         first, block = sentence.tokens[0], sentence.passage.block
+        if not first.text.islower():
+            continue
         if before.passage is sentence.passage:
             starts = _ends_plainly(before)
         else:  # after code or a colon, a paragraph may carry on with the same sentence
@@ -55,7 +57,7 @@ def _ends_plainly(sentence: Sentence) -> bool:
 
 def _opens_in_lower_case(sentence: Sentence) -> bool:
     first = sentence.tokens[0]
-    if not first.text.islower() or len(sentence.tokens) < 4 or sentence.passage.style_at(first.start):
+    if len(sentence.tokens) < 4 or sentence.passage.style_at(first.start):
         return False
     if sentence.tokens[1].kind == "mark" or {"etc", "CARDINAL"} & tags_of(first, is_name=False):
         return False  # a label, or a name such as "six"

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from rules.checks import Context, Hit, rule
 from rules.checks.prose.hits import prose_hit
 from rules.checks.prose.language import english_passages, english_sentences
-from rules.document import Style
+from rules.document import Block, Style
 from rules.english.known_words import is_known
 from rules.english.lexicon import dictionary, word_list
 from rules.english.tags import is_function_word
@@ -16,6 +16,7 @@ from rules.passages import MASK, Passage
 
 _DOUBLED = re.compile(rf"(?<=[A-Za-z){MASK}])(?:,,|\.\.|;;|,\.|\. \.|, ,|:\.)(?!\S)")
 _NAMED_MARK = re.compile(r" \((?:an? )?(?:comma|dot|period|full stop|semicolon|\w+ mark)\)")
+_SPACED_MARK = re.compile(r"[.,;!?](?<=\s.)")
 _LONGEST_ASIDE = 200
 _BRACKET = re.compile(r"[()]")
 _NOT_A_BRACKET = re.compile(
@@ -48,7 +49,8 @@ def doubled_mark(context: Context) -> Iterator[Hit]:
 def unmatched_bracket(context: Context) -> Iterator[Hit]:
     is_open = False
     for passage in english_passages(context):
-        if re.search(r"[][]", passage.text):  # an interval: "(0, 1]"
+        text = passage.text
+        if ("(" not in text and ")" not in text) or "[" in text or "]" in text:  # an interval: "(0, 1]"
             continue
         opened: list[int] = []
         strays: list[int] = []
@@ -78,23 +80,27 @@ def unmatched_bracket(context: Context) -> Iterator[Hit]:
 )
 def full_stop(context: Context) -> Iterator[Hit]:
     # A sentence may lead into code or a list.
-    blocks = context.document.blocks
-    closed = {
-        a.start
-        for a, b in pairwise(blocks)
-        if b.kind == "heading" or (b.kind == "paragraph" and not b.within and b.text[:1].isupper())
-    }
-    for passage, group in groupby(english_sentences(context), lambda sentence: sentence.passage):
-        *earlier, last = group
-        block, word = passage.block, last.tokens[-1]
+    following = {a.start: b for a, b in pairwise(context.document.blocks)}
+    sentences = english_sentences(context)
+    for index, last in enumerate(sentences):
+        passage, word = last.passage, last.tokens[-1]
+        block = passage.block
         is_prose = block.kind == "paragraph" and not block.within
-        if not is_prose or block.start not in closed or word.end < len(passage.text.rstrip()):
+        if word.kind != "word" or not is_prose or word.end < len(passage.text.rstrip()):
             continue
+        if not (after := following.get(block.start)) or not _starts_anew(after):
+            continue
+        earlier = index and sentences[index - 1].passage is passage
         is_sentence = len(last.words) >= (5 if earlier else 12) and last.tokens[0].text[0].isupper()
-        if is_sentence and word.kind == "word" and len(word.key) > 2 and not passage.style_at(word.start):
+        if is_sentence and len(word.key) > 2 and not passage.style_at(word.start):
             yield from prose_hit(
                 context, passage, *word.span, "This sentence has no full stop.", [word.text + "."]
             )
+
+
+def _starts_anew(block: Block) -> bool:
+    is_prose = block.kind == "paragraph" and not block.within
+    return block.kind == "heading" or (is_prose and block.text[:1].isupper())
 
 
 @rule(
@@ -109,7 +115,7 @@ def space_before_punctuation(context: Context) -> Iterator[Hit]:
     source = context.document.source
     for sentence in english_sentences(context):
         passage, text = sentence.passage, sentence.passage.text
-        for before, mark in pairwise(sentence.tokens):
+        for before, mark in pairwise(sentence.tokens) if _SPACED_MARK.search(text, *sentence.span) else ():
             if mark.text not in ".,;!?" or not text[before.end : mark.start].startswith(" "):
                 continue
             if text[mark.end : mark.end + 1].strip() or (before.kind == "mark" and before.text != ")"):

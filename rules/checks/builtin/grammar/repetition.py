@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import eq
 
 from rules.checks import Context, Hit, rule
 from rules.checks.prose.hits import match_case, prose_hit
@@ -33,7 +34,7 @@ def doubled_word(context: Context) -> Iterator[Hit]:
     for sentence in english_sentences(context):
         passage, tokens = sentence.passage, sentence.tokens
         keys = [token.key for token in tokens]
-        index = 0
+        index = 0 if any(map(eq, keys, keys[1:])) or any(map(eq, keys, keys[2:])) else len(keys)
         while index < len(keys) - 1:
             size = next((n for n in (1, 2) if keys[index : index + n] == keys[index + n : index + 2 * n]), 0)
             if not size or not _is_accidental(passage, tokens, index, size):
@@ -96,7 +97,7 @@ def _is_accidental(passage: Passage, tokens: Sequence[Token], index: int, size: 
 def doubled_prefix(context: Context) -> Iterator[Hit]:
     for sentence in english_sentences(context):
         for word in sentence.words:
-            found = _DOUBLED.fullmatch(word.key)
+            found = len(word.key) > 6 and _DOUBLED.fullmatch(word.key)
             if found and _is_doubled(found) and word.key not in project_words(context):
                 message = f"“{word.text}” has the prefix “{found[1]}” twice."
                 fixes = [match_case(word.text, found[2])]

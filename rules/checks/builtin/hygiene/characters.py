@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rules.checks import Context, Fix, Hit, per_document, rule
 from rules.checks.helpers import code_spans, line_at, paragraphs
 from rules.spans import Spans
 
+_USUAL = bytes(range(0x20, 0x7F)) + b"\t\n\r"
 _BIDI = re.compile("[\u202a-\u202e\u2066-\u2069]+")
 _OVERRIDES = frozenset("\u202d\u202e")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -31,8 +32,8 @@ _GARBLED = re.compile(f"(?:[ÂÃ]{_TRAIL}|â[€„†‚]{_TRAIL}|ðŸ{_TRAIL}{
     severity="error",
 )
 def bidi(context: Context) -> Iterator[Hit]:
-    source, after_override = context.document.source, False
-    for match in _BIDI.finditer(source):
+    after_override = False
+    for match in _matches(_BIDI, context):
         overrides = not _OVERRIDES.isdisjoint(match[0])
         closes_reported = after_override and match[0] == "\u202c"
         if overrides or closes_reported or not _is_beside_right_to_left(context, match.start()):
@@ -50,7 +51,7 @@ def bidi(context: Context) -> Iterator[Hit]:
 )
 def hidden_character(context: Context) -> Iterator[Hit]:
     source = context.document.source
-    for match in _HIDDEN.finditer(source):
+    for match in _matches(_HIDDEN, context):
         start, end = match.span()
         before, after = source[max(0, start - 1) : start], source[end : end + 1]
         if (before == _FLAG and len(match[0]) < 8) or match[0] == "\xad":
@@ -72,14 +73,25 @@ def hidden_character(context: Context) -> Iterator[Hit]:
     good="The café is open.",
 )
 def garbled(context: Context) -> Iterator[Hit]:
-    source = context.document.source
-    for match in _GARBLED.finditer(source) if any(start in source for start in "ÂÃâð\ufffd") else ():
+    source, unusual = context.document.source, _unusual_characters(context)
+    for match in _GARBLED.finditer(source) if any(start in unusual for start in "ÂÃâð\ufffd") else ():
         if match.start() in code_spans(context):  # a sample of the very problem, as often as not
             continue
         if match[0].startswith("\ufffd"):
             yield Hit(*match.span(), "A character was lost here when the file was converted.")
         elif meant := _repaired(match[0]):
             yield Hit(*match.span(), f"This is “{meant}”, read in the wrong encoding.", (Fix(meant),))
+
+
+@per_document
+def _unusual_characters(context: Context) -> str:
+    """Return the source without its printable ASCII. What is left is mostly short, and quick to search."""
+    rest = context.document.source.encode(errors="surrogatepass").translate(None, _USUAL)
+    return rest.decode(errors="surrogatepass")
+
+
+def _matches(pattern: re.Pattern[str], context: Context) -> Iterable[re.Match[str]]:
+    return pattern.finditer(context.document.source) if pattern.search(_unusual_characters(context)) else ()
 
 
 @per_document

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rules.checks import Context, Hit, rule
-from rules.checks.helpers import line_at, trimmed
+from rules.checks.helpers import code_blocks, line_at, trimmed
+from rules.checks.prose import remembered
 from rules.document import Block
 
 MAX_SAMPLE = 32_768  # characters; the YAML parser is quadratic in nesting
@@ -44,9 +45,11 @@ _IGNORED_ERRORS = ("expected an indented block", "expected 'except' or 'finally'
     good='```json\n{\n  "name": "queue",\n  ...\n}\n```',
 )
 def code_syntax(context: Context) -> Iterator[Hit]:
-    for block in context.document.blocks:
-        name = block.language.lower().strip("{.}") if block.kind == "code" else ""
-        if name in LANGUAGES and len(block.text) <= MAX_SAMPLE and (error := first_error(name, block.text)):
+    for block, text in code_blocks(context):
+        name = block.language.lower().strip("{.}")
+        if name not in LANGUAGES or len(text) > MAX_SAMPLE:
+            continue
+        if error := remembered(context, _error_in_sample, f"{name} {text}"):
             message = f"This block is not valid {LANGUAGES[name]}: {error.cause}."
             yield Hit(*_source_line(block, error.line, context), message)
 
@@ -68,6 +71,10 @@ def _source_line(block: Block, line: int, context: Context) -> tuple[int, int]:
 class ParseError:
     line: int  # from 0
     cause: str
+
+
+def _error_in_sample(named: str) -> ParseError | None:
+    return first_error(*named.split(" ", 1))
 
 
 def first_error(language: str, text: str) -> ParseError | None:

@@ -1,12 +1,12 @@
 """Rules for TODOs, placeholders, and notes to the author."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rules.checks import Context, Hit, rule
 from rules.checks.builtin.links.targets import target_span
 from rules.checks.helpers import quoted
-from rules.checks.prose import passages
+from rules.checks.prose import passages_where
 from rules.document import Style
 from rules.passages import Passage
 from rules.sentences import split_sentences
@@ -14,6 +14,7 @@ from rules.sentences import split_sentences
 _TODO = re.compile(
     r"(?<![\w/.\"“'‘-])(?:TODO|FIXME|TBD|TKTK|XXX(?=:)|(?:Todo|todo|ToDo)(?=:))(?![\w/\"”'’-]|\.\w)"
 )
+_TODO_CUES = ("TODO", "FIXME", "TBD", "TKTK", "XXX:", "odo:", "ToDo:")
 _NAMES_A_TODO = re.compile(r" (?:list|app|item|comment|note|marker|file|tag|and|or)s?\b", re.IGNORECASE)
 _IN_A_SENTENCE = re.compile(r"[a-z](?<!\bis)(?<!\bare)(?<!\bstill) $")  # "remove the old TODO"
 
@@ -94,7 +95,7 @@ _DEMAND = "|".join(
     )
 )
 _FROM_FIRST_WORD = re.compile(r"\w.*")
-_CUE = re.compile(rf"here\b|your {_WORK}|(?:this|following) (?:{_PART}|note|notice|text)|note to")
+_CUE = re.compile(rf"here\b|your {_WORK}|this (?:{_PART}|note|notice|text)|following {_PART}|note to")
 
 
 @rule(
@@ -105,7 +106,7 @@ _CUE = re.compile(rf"here\b|your {_WORK}|(?:this|following) (?:{_PART}|note|noti
     good="Set the limit. <!-- TODO: say which -->",
 )
 def todo(context: Context) -> Iterator[Hit]:
-    for passage in _unless_template(context):
+    for passage in _unless_template(context, _with_a_todo):
         text = passage.text
         for match in _TODO.finditer(text):
             start, end = match.span()
@@ -129,7 +130,7 @@ def todo(context: Context) -> Iterator[Hit]:
     good="Write to the mailing list for help.",
 )
 def placeholder(context: Context) -> Iterator[Hit]:
-    for passage in _unless_template(context):
+    for passage in _unless_template(context, _with_a_placeholder):
         for match in _PLACEHOLDER.finditer(passage.text):
             if span := passage.span(*match.span()):
                 yield Hit(*span, f"{quoted(match[0])} is a placeholder.")
@@ -146,15 +147,34 @@ def placeholder(context: Context) -> Iterator[Hit]:
     good="## Training\n\nThis section describes how to train your model.",
 )
 def author_note(context: Context) -> Iterator[Hit]:
-    for passage in _unless_template(context):
-        for start, end in split_sentences(passage.text) if _CUE.search(passage.text.lower()) else ():
-            sentence = _FROM_FIRST_WORD.search(passage.text, start, end)
-            if not sentence or not _speaks_to_the_author(sentence[0].rstrip().lower()):
-                continue
+    for passage in _unless_template(context, _with_a_note):
+        for sentence in _notes_in(passage):
             here = sentence[0].rfind(" here")
             points_at_link = here >= 0 and passage.style_at(sentence.start() + here + 1) & Style.LINK
             if not points_at_link and (span := passage.span(*sentence.span())):
                 yield Hit(*span, "This sentence speaks to the author. Replace it with the real text.")
+
+
+@passages_where
+def _with_a_todo(passage: Passage) -> bool:
+    return any(cue in passage.text for cue in _TODO_CUES)
+
+
+@passages_where
+def _with_a_placeholder(passage: Passage) -> bool:
+    return "[" in passage.text or "{" in passage.text or "lorem" in passage.text.lower()
+
+
+@passages_where
+def _with_a_note(passage: Passage) -> bool:
+    return any(_notes_in(passage))
+
+
+def _notes_in(passage: Passage) -> Iterator[re.Match[str]]:
+    for start, end in split_sentences(passage.text) if _CUE.search(passage.text.lower()) else ():
+        sentence = _FROM_FIRST_WORD.search(passage.text, start, end)
+        if sentence and _speaks_to_the_author(sentence[0].rstrip().lower()):
+            yield sentence
 
 
 def _speaks_to_the_author(sentence: str) -> bool:
@@ -167,8 +187,8 @@ def _speaks_to_the_author(sentence: str) -> bool:
     )
 
 
-def _unless_template(context: Context) -> tuple[Passage, ...]:
-    return () if _is_template(context) else passages(context)
+def _unless_template(context: Context, chosen: Callable[[Context], list[Passage]]) -> list[Passage]:
+    return [] if _is_template(context) else chosen(context)
 
 
 def _is_template(context: Context) -> bool:

@@ -41,15 +41,17 @@ _API_NAME = re.compile(r"\[`?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+`?\](?:\[\])?$")
     severity="error",
 )
 def malformed(context: Context) -> Iterator[Hit]:
-    mistakes = [(re.compile(pattern), message, repair) for pattern, message, repair in _MISTAKES]
+    any_mistake = re.compile("|".join(pattern for pattern, _, _ in _MISTAKES))
+    if not (suspects := [link for link in context.document.links if any_mistake.fullmatch(link.target)]):
+        return
     to_files = {local.link for local in local_links(context) if local.written}
     to_files -= {local.link for local in unresolved_links(context)}
-    for link in context.document.links:
+    for link in suspects:
         is_mentioned = link.text == link.target and link.target.endswith("/")  # "starts with https://"
         if is_mentioned or is_template(link.target) or link in to_files:
             continue
-        for pattern, message, repair in mistakes:
-            if match := pattern.fullmatch(link.target):
+        for pattern, message, repair in _MISTAKES:
+            if match := re.fullmatch(pattern, link.target):
                 fixes = retarget(link, match.expand(repair)) if repair else ()
                 yield Hit(*target_span(link), message, fixes)
                 break
@@ -80,7 +82,7 @@ def empty(context: Context) -> Iterator[Hit]:
 def mismatch(context: Context) -> Iterator[Hit]:
     for link in context.document.links:
         text = link.text.strip()
-        if link.is_image or not re.fullmatch(r"https?://\S+", text) or is_template(text):
+        if link.is_image or "://" not in text or not re.fullmatch(r"https?://\S+", text) or is_template(text):
             continue
         if link.target.startswith("http") and not _plain(link.target).startswith(_plain(text)):
             message = f"This link shows {quoted(text)}, but leads to {quoted(link.target)}."

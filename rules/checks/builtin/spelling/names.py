@@ -9,12 +9,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from rules.checks import Context, Hit, per_document, rule
+from rules.checks.helpers import code_blocks, inline_code
+from rules.checks.prose import remembered
 from rules.checks.prose.hits import prose_hit
 from rules.checks.prose.occurrences import distinct_tokens, key_counts, occurrences
 from rules.checks.prose.vocabulary import code_words, project_words
 from rules.document import Style
 from rules.english.known_words import is_known, is_well_formed, known_names
-from rules.english.lexicon import data_file, word_list
+from rules.english.lexicon import data_file, dictionary, word_list
 from rules.english.tokens import Sentence
 from rules.english.typos import guesses
 
@@ -44,7 +46,7 @@ def name_case(context: Context) -> Iterator[Hit]:
     chosen = {word.lower(): word for word in sorted(vocabulary) if word[1:] != word[1:].lower()}
     spellings = _names("initials") | _names("products") | _names("platforms") | chosen
     for first, places in distinct_tokens(context):
-        if first.key.isalpha() and first.key not in spellings:
+        if first.key not in spellings and "-" not in first.key and "'" not in first.key:
             continue
         text = first.text if first.key in spellings else _ENDING.sub("", first.text)
         right = spellings.get(text.lower(), text)
@@ -84,11 +86,13 @@ def _may_be_lower(context: Context, sentence: Sentence, index: int, text: str) -
 @per_document
 def _commands(context: Context) -> set[str]:
     """Return names that the document's own code has in lower case, as commands, packages or keys."""
-    blocks = context.document.blocks
-    code = (
-        run.text for block in blocks for run in block.runs if block.kind == "code" or run.style & Style.CODE
-    )
-    return set(_WHOLE_NAME.findall(" ".join(code)))
+    code = [run.text for block, _ in code_blocks(context) for run in block.runs]
+    code += [run.text for run in inline_code(context) if run.style & Style.CODE]
+    return remembered(context, _whole_names, " ".join(code))
+
+
+def _whole_names(code: str) -> set[str]:
+    return set(_WHOLE_NAME.findall(code))
 
 
 @rule(
@@ -99,13 +103,12 @@ def _commands(context: Context) -> set[str]:
     good="Quillmark reads it. Quillmark checks it. Quillmark saves it. Then Quillmark exits.",
 )
 def own_term(context: Context) -> Iterator[Hit]:
+    listed = dictionary()
     words = [
         (word, places)
         for word, places in distinct_tokens(context)
-        if word.kind == "word"
-        and len(word.key) >= _SHORTEST
-        and word.key.isalpha()
-        and not is_known(word.key)
+        if word.key not in listed and len(word.key) >= _SHORTEST
+        if word.kind == "word" and word.key.isalpha() and not is_known(word.key)
     ]
     spellings = Counter({word.text: len(places) for word, places in words})
     frequent = [text for text, count in spellings.most_common(_MAX_TERMS) if count >= _OFTEN]

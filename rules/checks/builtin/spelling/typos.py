@@ -40,6 +40,15 @@ _RARE = 3.2  # a Zipf frequency
 _EASY_TYPO = 2.2
 
 
+class _Part(NamedTuple):
+    """A word, or a part of "well-known" or "input/output"."""
+
+    key: str
+    text: str
+    offset: int  # in its token
+    places: list[Place]
+
+
 class _Word(NamedTuple):
     sentence: Sentence
     token_index: int  # of its token in the sentence
@@ -69,10 +78,10 @@ class _Word(NamedTuple):
     severity="error",
 )
 def slip(context: Context) -> Iterator[Hit]:
-    parts = list(_parts(context))
-    uses: Counter[str] = Counter()
+    parts, plain = _parts(context)
+    uses = Counter(plain)
     for key, _, _, places in parts:
-        uses[key] = uses.get(key, 0) + len(places)
+        uses[key] += len(places)
     accepted, misspellings, unknown = project_words(context), known_misspellings(), 0
     for key, text, offset, places in parts:
         right = misspellings.get(key) or ("b" in key and _suffix_fix(context, key))
@@ -93,19 +102,25 @@ def slip(context: Context) -> Iterator[Hit]:
             yield _too_many(words[0])
 
 
-def _parts(context: Context) -> Iterator[tuple[str, str, int, list[Place]]]:
-    """Yield each word, and each part of "well-known" or "input/output": key, text, offset and places."""
+def _parts(context: Context) -> tuple[list[_Part], dict[str, int]]:
+    """Return the words to judge, and the uses of those that are plainly right."""
     metadata: list[tuple[Token, list[Place]]] = [
         (token, [(sentence, index)])
         for sentence in english_metadata(context)
         for index, token in enumerate(sentence.tokens)
     ]
+    parts: list[_Part] = []
+    plain: dict[str, int] = {}
+    listed, misspellings = dictionary(), known_misspellings()
     for token, places in (*distinct_tokens(context), *metadata):
-        if token.kind == "word" and token.text.isascii() and token.text.isalpha():
-            yield token.key, token.text, 0, places
-        elif (token.kind == "word" and token.key.isascii()) or _ALTERNATIVES.fullmatch(token.text):
+        key = token.key
+        may_have_the_suffix = "bl" in key or "bil" in key
+        if key in listed and key.isalpha() and key not in misspellings and not may_have_the_suffix:
+            plain[key] = plain.get(key, 0) + len(places)
+        elif (token.kind == "word" and key.isascii()) or _ALTERNATIVES.fullmatch(token.text):
             for part in _PART.finditer(token.text):
-                yield part[1].lower().replace("’", "'"), part[1], part.start(), places
+                parts.append(_Part(part[1].lower().replace("’", "'"), part[1], part.start(), places))
+    return parts, plain
 
 
 def _suffix_fix(context: Context, key: str) -> str | None:
@@ -202,17 +217,14 @@ def _report(context: Context, word: _Word, meant: list[str], *, is_sure: bool) -
 def unlikely_word(context: Context) -> Iterator[Hit]:
     uses = key_counts(context)
     for word, places in distinct_tokens(context):
-        if uses[word.key] > 1 or not word.text.islower():
+        if len(places) > 1 or not _may_be_a_slip(word.text) or uses[word.key] > 1:
             continue
         [(sentence, index)] = places
         before, after = _neighbours(sentence, index)
-        if not _is_out_of_place(before, word.key, after) or _is_accepted(context, word.key):
+        if not (others := _likelier(before, word.key, after)) or _is_accepted(context, word.key):
             continue
-        margins = {
-            other: _margin(before, word.key, after, other, is_used=other in uses)
-            for other in _look_alikes(word.key)
-        }
-        if margins and margins[meant := max(margins, key=margins.__getitem__)] >= 0:
+        margins = {other: if_used if other in uses else if_not for other, if_used, if_not in others}
+        if margins[meant := max(margins, key=margins.__getitem__)] >= 0:
             message = f"“{word.text}” is a word, but “{meant}” fits here far better."
             yield from prose_hit(context, sentence.passage, *word.span, message, [meant])
 
@@ -222,19 +234,29 @@ def _neighbours(sentence: Sentence, index: int) -> tuple[str, str]:
     return tokens[index - 1].key if index else "", tokens[index + 1].key if index + 1 < len(tokens) else ""
 
 
+@lru_cache(maxsize=16384)
+def _may_be_a_slip(word: str) -> bool:
+    is_real_word = len(word) >= 3 and word.isalpha() and word in dictionary()
+    is_rare = is_real_word and not is_function_word(word) and frequency(word) <= 4.5
+    return is_rare and word not in known_misspellings() and word not in technical_words()
+
+
 @lru_cache(maxsize=4096)
 def _look_alikes(word: str) -> list[str]:
     return [other for other in sorted(nearby_words(word, 1)) if not _are_variants(word, other)]
 
 
 @lru_cache(maxsize=8192)
-def _is_out_of_place(before: str, word: str, after: str) -> bool:
-    is_real_word = len(word) >= 3 and word.isalpha() and word in dictionary()
-    if not is_real_word or is_function_word(word) or frequency(word) > 4.5:
-        return False
-    if pair_frequency(before, word) or pair_frequency(word, after) or word in known_misspellings():
-        return False
-    return not (inflect(word, "BASE") in technical_words() or is_redone(word))
+def _likelier(before: str, word: str, after: str) -> list[tuple[str, float, float]]:
+    """Return each look-alike that may fit better, with its margin if the document uses it, and if not."""
+    if pair_frequency(before, word) or pair_frequency(word, after):
+        return []
+    found = [
+        (other, if_used, _margin(before, word, after, other, is_used=False))
+        for other in _look_alikes(word)
+        if (if_used := _margin(before, word, after, other, is_used=True)) >= 0
+    ]
+    return [] if found and (inflect(word, "BASE") in technical_words() or is_redone(word)) else found
 
 
 def _is_accepted(context: Context, word: str) -> bool:

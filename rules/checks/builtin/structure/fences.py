@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from rules.checks import Context, Fix, Hit, rule
-from rules.checks.helpers import line_at, text_blocks, trimmed
-from rules.document import Block, Document
+from rules.checks.helpers import code_blocks, line_at, text_blocks, trimmed
+from rules.document import Block
 from rules.formats.registry import format_of
 from rules.spans import Spans
 
 _FENCE = re.compile(r"[ \t]*(`{3,}|~{3,})")
-_OPENING = re.compile(r"(?<=[\r\n])([ \t>]*)(`{3,}|~{3,}) ?[A-Za-z][\w+-]*(?=[ \t]*[\r\n])")
+_OPENING = re.compile(r"[\r\n]([ \t>]*)(`{3,}|~{3,}) ?[A-Za-z][\w+-]*(?=[ \t]*[\r\n])")
 _SHOWS_MARKDOWN = frozenset({"md", "markdown", "mdx", "diff"})
 
 
@@ -25,9 +25,11 @@ def inline_fence(context: Context) -> Iterator[Hit]:
     document = context.document
     markup = format_of(document)
     ticks = markup.inline_code_delimiter
-    prose = Spans((block.start, block.end) for block in text_blocks(document))
-    for code in document.markup:
-        text = document.source[code.start : code.end] if code.kind == "code" and code.start in prose else ""
+    source = document.source
+    fenced = [m for m in document.markup if m.kind == "code" and source.startswith("```", m.start)]
+    prose = Spans((block.start, block.end) for block in text_blocks(document)) if fenced else Spans(())
+    for code in fenced:
+        text = source[code.start : code.end] if code.start in prose else ""
         inner = text.strip("`")
         if not (text.startswith("```") and text.endswith("```")) or "`" in inner or not inner.strip():
             continue
@@ -51,7 +53,7 @@ def unclosed_fence(context: Context) -> Iterator[Hit]:
     for problem in document.problems:
         if problem.code == "unclosed_fence":
             yield Hit(*_first_line(context, problem.start), "This code fence is never closed.")
-    for block, fence in _fenced(document):
+    for block, fence in _fenced(context):
         if block.language.lower() not in _SHOWS_MARKDOWN and _holds_an_opening(block, fence, context):
             message = "This fence is not closed before the next one opens, so the two blocks run together."
             yield Hit(*_first_line(context, block.start), message, severity="warning")
@@ -66,22 +68,23 @@ def unclosed_fence(context: Context) -> Iterator[Hit]:
     default=False,
 )
 def fence_language(context: Context) -> Iterator[Hit]:
-    for block, _ in _fenced(context.document):
+    for block, _ in _fenced(context):
         if not block.language:
             yield Hit(*_first_line(context, block.start), "Name this block's language, or “text”.")
 
 
-def _fenced(document: Document) -> Iterator[tuple[Block, str]]:
-    for block in document.blocks if format_of(document).code_fences else ():
-        fence = _FENCE.match(document.source, block.start) if block.kind == "code" else None
-        if fence and not block.text.lstrip().startswith(fence[1]):  # else it is a sample in indented code
+def _fenced(context: Context) -> Iterator[tuple[Block, str]]:
+    for block, text in code_blocks(context) if format_of(context.document).code_fences else ():
+        fence = _FENCE.match(context.document.source, block.start)
+        if fence and not text.lstrip().startswith(fence[1]):  # else it is a sample in indented code
             yield block, fence[1]
 
 
 def _holds_an_opening(block: Block, fence: str, context: Context) -> bool:
-    column = _first_line(context, block.start)[0] - line_at(context, block.start)[0]
-    openings = _OPENING.finditer(context.document.source, block.start + 1, block.end)
-    return any(inner[2] == fence and len(inner[1]) <= column for inner in openings)
+    openings = _OPENING.finditer(context.document.source, block.start, block.end)
+    if not (indents := [len(inner[1]) for inner in openings if inner[2] == fence]):
+        return False
+    return min(indents) <= _first_line(context, block.start)[0] - line_at(context, block.start)[0]
 
 
 def _first_line(context: Context, start: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 from rules.checks import Context, Fix, Hit, per_document, rule
 from rules.checks.helpers import quoted, trimmed
-from rules.document import Block, Document, Markup, Run, Style
+from rules.document import Block, Document, Markup, Run, Style, styles_with
 from rules.formats.registry import format_of
 
 _HASHES = re.compile(r"#+(?=\s)")
@@ -107,7 +107,7 @@ def single_title(context: Context) -> Iterator[Hit]:
 )
 def heading_bold(context: Context) -> Iterator[Hit]:
     for heading in context.document.headings:
-        if bold := _all_bold(heading, context):
+        if any(run.style for run in heading.runs) and (bold := _all_bold(heading, context)):
             inner = context.document.source[bold.inner_start : bold.inner_end]
             safe = _PLAIN_TITLE.fullmatch(inner) is not None
             yield Hit(bold.start, bold.end, "A heading is bold already.", (Fix(inner, safe),))
@@ -155,7 +155,9 @@ def _bold_lines(context: Context) -> Iterator[tuple[int, Hit]]:
 
 def _could_be_heading(block: Block) -> bool:
     """Return whether a block is a few bold words, and not a sentence, a field or a link."""
-    if block.kind != "paragraph" or block.within or any(run.style != Style.STRONG for run in block.runs):
+    if block.kind != "paragraph" or block.within or not block.runs or block.runs[0].style != Style.STRONG:
+        return False
+    if any(run.style != Style.STRONG for run in block.runs):
         return False
     text = block.text.strip()
     return text[-1:].isalnum() and not {"\n", ":"} & set(text) and len(text.split()) <= MAX_HEADING_WORDS
@@ -163,7 +165,7 @@ def _could_be_heading(block: Block) -> bool:
 
 def _all_bold(block: Block, context: Context) -> Markup | None:
     """Return the bold markup that holds all of a block's words. A number or emoji may be outside it."""
-    runs = [run for run in block.runs if run.style & Style.STRONG or _has_letters(run)]
+    runs = [run for run in block.runs if run.style in styles_with(Style.STRONG) or _has_letters(run)]
     if not runs or runs[0].start is None or runs[-1].end is None:
         return None
     bold = _bold_by_inner_start(context).get(runs[0].start)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
 
 from rules.checks import Context, Fix, Hit, per_document, rule
 from rules.checks.helpers import (
@@ -16,6 +15,7 @@ from rules.checks.helpers import (
 )
 from rules.formats.registry import format_of
 from rules.spans import Spans
+from rules.text import Span
 
 _MARGIN = re.compile(r"[\s>]*")
 _CLOSING = re.compile(r"</([A-Za-z][\w:-]*)\s*>")
@@ -39,26 +39,32 @@ _MUST_BE_CLOSED = frozenset(
 def spacing_break(context: Context) -> Iterator[Hit]:
     document, source = context.document, context.document.source
     pattern = format_of(document).line_break_pattern
-    lines = (line_at(context, found.start()) for found in pattern.finditer(source)) if pattern else ()
-    if not pattern or not any(
-        pattern.fullmatch(source[a:b].lstrip(" \t>").strip()) for (a, b), _ in groupby(lines)
-    ):
+    if not pattern:
         return
+    lines = dict.fromkeys(source_lines(context).index(found.start()) for found in pattern.finditer(source))
+    breaks = [(line, span) for line in lines if pattern.fullmatch(source, *(span := _filled(context, line)))]
     prose = Spans(
-        (b.start, b.end) for b in paragraphs(document) if b.text.strip() and not is_raw_html(b, document)
+        (block.start, block.end)
+        for block in (paragraphs(document) if breaks else ())
+        if any(run.text.strip() for run in block.runs) and not is_raw_html(block, document)
     )
-    unquoted = ((_MARGIN.match(source, *line), line[1]) for line in source_lines(context).spans)
-    filled = [
-        trimmed(document, margin.end(), end) for margin, end in unquoted if margin and margin.end() < end
-    ]
-    for above, (start, end) in pairwise(filled):
-        if not pattern.fullmatch(source, start, end) or pattern.fullmatch(source, *above):
+    for line, (start, end) in breaks:
+        earlier = (_filled(context, each) for each in range(line - 1, -1, -1))
+        above = next((span for span in earlier if span[0] < span[1]), None)
+        if not above or pattern.fullmatch(source, *above):
             continue
         last = above[1] - 1
         splits_sentence = start in prose and end + 2 in prose and source[last] not in ".:!?"
         is_in_verse = source[above[0]] == "|"
         if last in prose and not (splits_sentence or is_in_verse or start in code_spans(context)):
             yield Hit(start, end, "This break only adds space. Remove it.", (Fix(""),))
+
+
+def _filled(context: Context, line: int) -> Span:
+    """Return a line without its margin and quote marks."""
+    start, end = line_at(context, source_lines(context).starts[line])
+    margin = _MARGIN.match(context.document.source, start, end)
+    return trimmed(context.document, margin.end() if margin else start, end)
 
 
 @rule(
@@ -69,11 +75,11 @@ def spacing_break(context: Context) -> Iterator[Hit]:
     good="Run it with `<filename>` as the argument.",
 )
 def vanishing_tag(context: Context) -> Iterator[Hit]:
-    document, closed = context.document, _closings(context)
-    for tag in document.tags:
+    document = context.document
+    for tag in (tag for tag in document.tags if tag.kind == "html"):
         text, name = document.source[tag.start : tag.end], tag.name.lower()
-        is_element = name in closed or name in _NEVER_CLOSED or name in _MUST_BE_CLOSED
-        if tag.kind == "html" and not is_element and _BARE_TAG.fullmatch(text):
+        is_element = name in _NEVER_CLOSED or name in _MUST_BE_CLOSED or name in _closings(context)
+        if not is_element and _BARE_TAG.fullmatch(text):
             message = f"{quoted(text)} is taken for an HTML tag, and is not shown."
             yield Hit(tag.start, tag.end, message, (Fix(f"`{text}`"), Fix(f"&lt;{text[1:]}")))
 

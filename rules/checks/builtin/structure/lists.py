@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from rules.checks import Context, Fix, Hit, rule
 from rules.checks.helpers import is_raw_html, lines_of, paragraphs, visible_source
+from rules.checks.prose import passages_where
 from rules.formats.registry import format_of
+from rules.passages import Passage
 
 _TIGHT = re.compile(r"(?:[-*+]|\d{1,2}\.)(?=[^\W\d_][^\W\d_]|\0\0)")
+_STARTS_A_LINE = re.compile(r"\n\s*+[-*+•#\d]")
 _OPTION = re.compile(r"[a-z-]+(?:=|  )")
 _MARKER = re.compile(r"(?:[-*+]|•(?! +\0)|\d{1,2}[.)]|#\.)(?= +\S)")  # "•" before a link is a separator
 
@@ -20,10 +23,12 @@ _MARKER = re.compile(r"(?:[-*+]|•(?! +\0)|\d{1,2}[.)]|#\.)(?= +\S)")  # "•" 
     good="You need:\n\n- Python\n- Git",
 )
 def list_broken(context: Context) -> Iterator[Hit]:
-    document, text = context.document, visible_source(context)
+    document = context.document
     if not format_of(document).has_markup:
         return
-    for block in paragraphs(document):
+    blocks = list(paragraphs(document, _with_a_marker(context)))
+    text = visible_source(document, blocks)
+    for block in blocks:
         spans = list(lines_of(block, document))
         if len(spans) < 2 or is_raw_html(block, document):
             continue
@@ -34,6 +39,11 @@ def list_broken(context: Context) -> Iterator[Hit]:
             yield Hit(*tight[0].span(), message, (Fix(tight[0][0] + " "),))
         elif marked and (len(marked) > 1 or text[block.start : marked[0].start()].rstrip().endswith(":")):
             yield Hit(*marked[0].span(), _why_run_on(marked[0][0]))
+
+
+@passages_where
+def _with_a_marker(passage: Passage) -> bool:
+    return _STARTS_A_LINE.search(passage.block.text) is not None
 
 
 def _is_option(marker: re.Match[str], text: str) -> bool:

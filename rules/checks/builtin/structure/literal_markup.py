@@ -5,8 +5,11 @@ from collections.abc import Iterator
 
 from rules.checks import Context, Fix, Hit, rule
 from rules.checks.helpers import is_raw_html, lines_of, text_blocks, visible_source
+from rules.checks.prose import passages_where
+from rules.document import Style, styles_with
 from rules.formats.base import Mistake
 from rules.formats.registry import format_of
+from rules.passages import Passage
 from rules.spans import Spans
 
 
@@ -18,11 +21,13 @@ from rules.spans import Spans
     good="Read [the guide](https://example.com/guide) first.",
 )
 def literal_markup(context: Context) -> Iterator[Hit]:
-    document, text = context.document, visible_source(context)
+    document = context.document
+    blocks = list(text_blocks(document, _with_a_mark(context)))
+    text = visible_source(document, blocks)
     anywhere = [(mistake, re.compile(mistake.pattern)) for mistake in format_of(document).inline_mistakes]
     starting = [(mistake, re.compile(mistake.pattern)) for mistake in format_of(document).line_start_mistakes]
     reported = Spans((problem.start, problem.end) for problem in document.problems)
-    for block in text_blocks(document):
+    for block in blocks:
         found = []
         if re.search(r"[\]*`<]", text[block.start : block.end]):
             found += [
@@ -38,6 +43,13 @@ def literal_markup(context: Context) -> Iterator[Hit]:
                 yield _hit(match, mistake, document.source, is_raw_html(block, document))
                 if is_raw_html(block, document) or mistake.fix is None:  # it causes those that follow
                     break
+
+
+@passages_where
+def _with_a_mark(passage: Passage) -> bool:
+    hidden = styles_with(Style.CODE)
+    text = "".join([run.text for run in passage.block.runs if run.style not in hidden])
+    return any(mark in text for mark in ("]", "*", "`", "<", "#", ".."))
 
 
 def _hit(match: re.Match[str], mistake: Mistake, source: str, in_html: bool) -> Hit:

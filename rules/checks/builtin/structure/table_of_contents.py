@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from rules.checks import Context, Hit, rule
 from rules.checks.builtin.structure.headings import outline
-from rules.checks.helpers import quoted, styles_with, trimmed
-from rules.document import Block, Document, Link, Style
+from rules.checks.helpers import quoted, trimmed
+from rules.document import Block, Document, Link, Style, styles_with
 from rules.spans import Spans
 
 MIN_ENTRIES = 3

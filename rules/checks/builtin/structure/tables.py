@@ -13,8 +13,10 @@ from rules.checks.helpers import (
     source_lines,
     trimmed,
 )
+from rules.checks.prose import passages_where
 from rules.document import Block, Document
 from rules.formats.registry import format_of
+from rules.passages import Passage
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _DIVIDER = re.compile(r"(?=.*\|)(?=.*--)[-:| \t]+")
@@ -30,9 +32,13 @@ _DIVIDER = re.compile(r"(?=.*\|)(?=.*--)[-:| \t]+")
 )
 def table_broken(context: Context) -> Iterator[Hit]:
     document = context.document
-    for block in paragraphs(document):
-        if "|" in block.text and format_of(document).has_markup:
-            yield from _broken(block, document)
+    for block in paragraphs(document, _with_a_pipe(context)) if format_of(document).has_markup else ():
+        yield from _broken(block, document)
+
+
+@passages_where
+def _with_a_pipe(passage: Passage) -> bool:
+    return "|" in passage.block.text
 
 
 def _broken(block: Block, document: Document) -> Iterator[Hit]:

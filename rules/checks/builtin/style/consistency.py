@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import compress
 
 from rules.checks import Context, Hit, rule
 from rules.checks.prose.hits import match_case, prose_hit
@@ -30,8 +31,16 @@ Uses = dict[str, list[Place]]
 )
 def consistency(context: Context) -> Iterator[Hit]:
     terms: dict[str, list[tuple[Token, list[Place]]]] = defaultdict(list)
-    for word, places in distinct_tokens(context):
-        if word.kind == "word" and (term := _term(word.key)):
+    tokens = distinct_tokens(context)
+    found = [_term(word.key) if word.kind == "word" else None for word, _ in tokens]
+    # Where a term has two spellings, one has a hyphen, a British ending or a capital inside.
+    unusual = {
+        term
+        for term, (word, _) in zip(found, tokens, strict=True)
+        if term != word.text and (term != word.key or not word.text[1:].islower())
+    }
+    for term, (word, places) in compress(zip(found, tokens, strict=True), map(unusual.__contains__, found)):
+        if term:
             terms[term].append((word, places))
     for words in (words for words in terms.values() if len(words) > 1):
         spellings: Uses = defaultdict(list)
