@@ -25,8 +25,13 @@ from reviewapp.pulls.people import account_of
 SESSION_KEY = "forge_sign_in"
 
 
-def callback_url() -> str:
-    return settings.BASE_URL + reverse("forge_accounts_callback")
+def callback_url(forge: Forge) -> str:
+    """Each forge has its own, so that one cannot be handed a code of another's (RFC 9700, 4.4.2.2)."""
+    return settings.BASE_URL + reverse("forge_accounts_callback", args=[_key_of(forge)])
+
+
+def _key_of(forge: Forge) -> str:
+    return hashlib.sha256(forge.site_url.encode()).hexdigest()[:32]
 
 
 def sites_for(actor: Actor) -> dict[str, Connection]:
@@ -44,17 +49,18 @@ def begin(connection: Connection, session: SessionBase) -> str:
     forge, state, verifier = forge_of(connection), secrets.token_urlsafe(32), secrets.token_urlsafe(48)
     session[SESSION_KEY] = {"connection": connection.pk, "state": state, "verifier": verifier}
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
-    query = {"client_id": connection.client_id, "redirect_uri": callback_url(), "response_type": "code"}
-    query |= {"scope": forge.oauth_scope, "state": state}
+    query = {"client_id": connection.client_id, "redirect_uri": callback_url(forge)}
+    query |= {"response_type": "code", "scope": forge.oauth_scope, "state": state}
     query |= {"code_challenge": challenge, "code_challenge_method": "S256"}
     return f"{forge.site_url}{forge.oauth_paths[0]}?{urlencode(query)}"
 
 
-def finish(session: SessionBase, state: str, code: str, *, by: Actor) -> None:
+def finish(session: SessionBase, key: str, state: str, code: str, *, by: Actor) -> None:
     """Ask the forge who signed in. Their token is used for that alone, and is not kept."""
     begun = session.pop(SESSION_KEY, {})
     connection = Connection.objects.filter(pk=begun.get("connection", 0), project__in=projects_of(by)).first()
-    if not (connection and code and constant_time_compare(state, begun["state"])):
+    is_same_forge = connection and key == _key_of(forge_of(connection))
+    if not (connection and is_same_forge and code and constant_time_compare(state, begun["state"])):
         raise Forbidden(
             "sign_on_failed", "Signing in on the forge was cancelled, or began elsewhere. Try again."
         )
@@ -69,7 +75,7 @@ def finish(session: SessionBase, state: str, code: str, *, by: Actor) -> None:
 
 def _signed_in_person(forge: Forge, connection: Connection, code: str, verifier: str) -> Person:
     grant = {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
-    grant |= {"client_id": connection.client_id, "redirect_uri": callback_url()}
+    grant |= {"client_id": connection.client_id, "redirect_uri": callback_url(forge)}
     grant |= {"client_secret": decrypt(connection.client_secret)} if connection.client_secret else {}
     try:
         token = ApiClient(forge.site_url).call("POST", forge.site_url + forge.oauth_paths[1], grant)[

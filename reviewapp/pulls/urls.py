@@ -9,7 +9,7 @@ urlpatterns = routes(
         path("connect/save", views.connect, name="connect_save"),
         path("hooks/repositories/<int:id>", views.hook, name="repository_hook"),
         path("forge-accounts", views.accounts, name="forge_accounts"),
-        path("forge-accounts/callback", views.finish_linking, name="forge_accounts_callback"),
+        path("forge-accounts/callback/<slug:key>", views.finish_linking, name="forge_accounts_callback"),
         path("forge-accounts/<int:id>/unlink", views.unlink, name="forge_account_unlink"),
     ],
     project=[

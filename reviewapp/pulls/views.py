@@ -10,6 +10,7 @@ from reviewapp.access import Level, is_member, one, project_for, projects_of
 from reviewapp.actions.projects import create_project_named
 from reviewapp.errors import Forbidden
 from reviewapp.git import forges
+from reviewapp.git.tracking import forge_of
 from reviewapp.http.error_mapping import problem
 from reviewapp.lib.encryption import decrypt
 from reviewapp.pulls import actions, forms, linking
@@ -53,7 +54,7 @@ def repository(ctx: ProjectContext, id: int) -> HttpResponse:
         left_out=pulls.filter(is_left_out=True).exclude(listed_as="").count(),
         failing=pulls.exclude(error="").order_by("-active_at")[:10],
         deliveries=connection.deliveries.all()[:20],
-        callback_url=linking.callback_url(),
+        callback_url=linking.callback_url(forge_of(connection)),
     )
 
 
@@ -124,8 +125,8 @@ def begin_linking(ctx: ProjectContext, id: int) -> HttpResponse:
 
 
 @get_view
-def finish_linking(ctx: ViewContext) -> HttpResponse:
-    linking.finish(ctx.request.session, by=ctx.by, **ctx.cleaned_data(forms.CallbackForm))
+def finish_linking(ctx: ViewContext, key: str) -> HttpResponse:
+    linking.finish(ctx.request.session, key, by=ctx.by, **ctx.cleaned_data(forms.CallbackForm))
     return ctx.redirect(reverse("forge_accounts"))
 
 

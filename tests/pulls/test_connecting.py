@@ -1,11 +1,16 @@
+from dataclasses import replace
+
+import httpx
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from reviewapp.git.addresses import parse_address
 from reviewapp.git.forges.github import GitHub
+from reviewapp.git.forges.records import GHOST
 from reviewapp.git.remotes import Remote
 from reviewapp.models import Delivery, Job
+from reviewapp.pulls import linking
 from tests.support.git_server import TOKEN, git
 from tests.support.linking import give_token, link, start
 from tests.support.pulls import REPOSITORIES, PullReview, connect, deliver, later, link_account
@@ -236,3 +241,20 @@ def test_a_forks_status_goes_where_gitlab_takes_it(team, forge, may_write, place
 def test_each_kind_of_github_has_its_api_elsewhere(host, api):
     assert GitHub(Remote.parse(f"https://{host}/o/r.git"), None).api_url == f"https://{api}/repos/o/r"
     assert parse_address(f"https://{host}/o/r/pull/1").forge == "github"
+
+
+@only_github
+def test_a_code_that_comes_back_from_another_forge_is_not_passed_on(team, forge, review, monkeypatch):
+    team.owner.patch(forge.connection, client_id="galley")
+    monkeypatch.setattr(linking, "_signed_in_person", lambda *arguments: replace(GHOST, id="1", login="ann"))
+
+    def come_back(to):
+        answer = team.writer.press(f"/p/docs/repositories/{forge.connection.rpartition('/')[2]}/sign-in")
+        asked = httpx.URL(answer.headers["HX-Redirect"]).params
+        return team.writer.browser.get(to or asked["redirect_uri"], {"state": asked["state"], "code": "a"})
+
+    another = GitHub(Remote.parse("https://forge.example.com/a/b.git"), None)
+    assert come_back(linking.callback_url(another)).status_code == 403
+    assert not team.writer.actor.forge_accounts.exists()
+    assert come_back(None).status_code == 302
+    assert team.writer.actor.forge_accounts.exists()

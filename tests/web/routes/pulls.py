@@ -40,7 +40,7 @@ ROUTES = {
         },
     ),
 }
-BY_SECRET = {"hooks/repositories/<int:id>", "forge-accounts/callback"}
+BY_SECRET = {"hooks/repositories/<int:id>", "forge-accounts/callback/<slug:key>"}
 
 
 def prepare(team, review):
