@@ -59,7 +59,10 @@ class _Page(Outline):
 
 
 def page_diff(old_document: Document, new_document: Document) -> PageDiff:
-    """Mark the changes in the new page. The HTML holds only sanitised tags, escaped text and the marks."""
+    """Mark the changes in the new page. The HTML holds only sanitised tags, escaped text and the marks.
+
+    Of a document, it reads only the source, the HTML, and each code block's start and language.
+    """
     if len(new_document.html) > LONG_PAGE:
         if not old_document.html:
             return PageDiff(f'<div class="diff-added">{new_document.html}</div>', (), 1)

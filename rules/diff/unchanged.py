@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import pairwise
 
 from rules.diff.html_blocks import HtmlBlock, blocks_in
 from rules.diff.sequences import common
@@ -20,17 +20,15 @@ class WithoutUnchanged:
         self._taken: dict[str, str] = {}
         cuts: tuple[list[tuple[int, int, str]], ...] = ([], [])
         for match in common(_keys(old, before), _keys(new, after)):
-            pairs = zip(before[match.old : match.old_end], after[match.new : match.new_end], strict=True)
-            inner = list(pairs)[_KEPT:-_KEPT]
-            for _, group in groupby(inner, lambda pair: (pair[0][0], pair[1][0])):
-                run = [(left, right) for (_, left), (_, right) in group]
+            steps = [step for step, _ in after[match.new : match.new_end]]
+            for run in _whole_elements(steps, _KEPT, match.size - _KEPT):
                 if len(run) < _KEPT:
                     continue
                 name = f"\ufdd0{len(self._taken)}\ufdd0"  # a noncharacter, which text has no use for
-                stand_in = _STAND_INS.get(run[0][1].tag, "<p>{}</p>").format(name)
-                self._taken[stand_in] = new[run[0][1].start : run[-1][1].end]
-                for side, cut in enumerate(cuts):
-                    cut.append((run[0][side].start, run[-1][side].end, stand_in))
+                stand_in = _STAND_INS.get(after[match.new + run[0]][1].tag, "<p>{}</p>").format(name)
+                for cut, parts, first in zip(cuts, (before, after), (match.old, match.new), strict=True):
+                    cut.append((parts[first + run[0]][1].start, parts[first + run[-1]][1].end, stand_in))
+                self._taken[stand_in] = new[slice(*cuts[1][-1][:2])]
         self.old, self.new = _replaced(old, cuts[0]), _replaced(new, cuts[1])
 
     def restored(self, marked: str) -> str | None:
@@ -44,15 +42,28 @@ class WithoutUnchanged:
 
 
 def _flattened(html: str, start: int, end: int) -> Iterator[tuple[int, HtmlBlock]]:
-    """Yield the blocks that are not divided further, each with a number that only its neighbours share."""
-    group = start
+    """Yield the blocks that are not divided further with 0, and the others' tags with 1 and -1."""
     for block in blocks_in(html, start, end):
         if block.is_divisible:
-            yield -block.start - 1, block._replace(end=block.inner_start)  # its start tag must match too
+            yield 1, block._replace(end=block.inner_start)
             yield from _flattened(html, block.inner_start, block.inner_end)
-            group = block.end
+            yield -1, block._replace(start=block.inner_end)
         else:
-            yield group, block
+            yield 0, block
+
+
+def _whole_elements(steps: list[int], start: int, stop: int) -> Iterator[range]:
+    """Split a stretch of flattened blocks at each tag whose other half is outside it."""
+    opened, closed = [], []
+    for at in range(start, stop):
+        if steps[at] > 0:
+            opened.append(at)
+        elif steps[at] < 0 and opened:
+            opened.pop()
+        elif steps[at] < 0:
+            closed.append(at)
+    for before, after in pairwise([start - 1, *closed, *opened, stop]):
+        yield range(before + 1, after)
 
 
 def _keys(html: str, blocks: list[tuple[int, HtmlBlock]]) -> list[str]:

@@ -6,6 +6,7 @@ import pytest
 import rules
 from rules.diff import page, page_diff
 from rules.diff.folding import SCREENFULS, Fold, folded
+from rules.diff.unchanged import WithoutUnchanged
 
 PARTS = {
     "paragraphs": ("", "Paragraph {0} has some *words* of its own, like word{0}.\n\n"),
@@ -50,6 +51,23 @@ def test_leaving_out_what_is_unchanged_gives_the_same_diff(kind, seed, monkeypat
     monkeypatch.setattr(page, "LONG_PAGE", 0)
     assert diff_of(old, new) == whole
     assert "".join(opened(whole.html, folded(whole.html)).split()) == "".join(whole.html.split())
+
+
+@pytest.mark.parametrize("edited", [5, 250, 370, 478])
+def test_unchanged_lists_and_tables_are_left_out_whole(edited, monkeypatch):
+    old = [
+        line.replace("word", f"w{copy}{kind}")
+        for copy in range(2)
+        for kind in PARTS
+        for line in [*lines_of(kind, 58), "\nBetween.\n\n"]
+    ]
+    new = [line.replace("some", "many") if at == edited else line for at, line in enumerate(old)]
+    short = WithoutUnchanged(*(rules.parse("".join(lines), "a.md").html for lines in (old, new)))
+    assert (short.new.count("some") <= 12, short.new.count("<ol") <= 1) == (True, True)
+    whole = diff_of(old, new)
+    monkeypatch.setattr(page, "LONG_PAGE", 0)
+    assert diff_of(old, new) == whole
+    assert whole.changes == 1
 
 
 @pytest.mark.parametrize("kind", PARTS)
