@@ -134,8 +134,8 @@ def _file_of(review: Review, typing: Typing) -> ReviewFile:
     for edit in typing.add:
         validation.exact("".join(piece.text + piece.link for piece in edit.pieces), "suggestion")
     file = file_at(review, revision_of(review, typing.revision).number, typing.path)
-    if not file.syntax:
-        raise Invalid("not_text", f"{file.path} has no page to type on.")
+    if not file.encoding:
+        raise Invalid("not_text", f"{file.path} has no text to type in.")
     return file
 
 

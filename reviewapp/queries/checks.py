@@ -1,6 +1,8 @@
 """Check runs and their findings."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -100,6 +102,19 @@ def _counted_runs(revision: Revision) -> QuerySet[CheckRun, Any]:
 def underlines(revision: Revision, document_id: int) -> QuerySet[Finding, Any]:
     findings = Finding.objects.filter(run__revision=revision, file__document=document_id, is_dismissed=False)
     return findings.order_by("start").values("id", "start", "end", "severity")
+
+
+def shifted_underlines(revision: Revision, shifts: Mapping[int, int]) -> list[dict[str, Any]]:
+    """Return the underlines of several documents, each moved by its document's shift."""
+    findings = Finding.objects.filter(run__revision=revision, is_dismissed=False)
+    found = [
+        {"id": pk, "start": shifts[document] + start, "end": shifts[document] + end, "severity": severity}
+        for pk, document, start, end, severity in findings.values_list(
+            "id", "file__document", "start", "end", "severity"
+        )
+        if document in shifts
+    ]
+    return sorted(found, key=itemgetter("start"))
 
 
 def findings_of(revision: Revision) -> QuerySet[Finding]:

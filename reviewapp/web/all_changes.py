@@ -11,6 +11,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from reviewapp.models import RevisionFile
+from reviewapp.queries.checks import shifted_underlines
 from reviewapp.queries.files import BASE, FileChange
 from reviewapp.queries.threads import filtered
 from reviewapp.web.cards import render_cards
@@ -49,26 +50,28 @@ def all_changes(ctx: ReviewContext) -> HttpResponse:
     here = [summary for summary in page.summaries if summary.document_id in threads]
     for summary in here:
         threads[summary.document_id].append(summary.id)
+    shifts = {change.document_id: SHIFT * index for index, change in enumerate(page.shown)}
     files = [
         {
             "path": change.file.path,
             "oldPath": change.old and change.old.path,
-            "shift": SHIFT * index,
+            "shift": shifts[change.document_id],
             "threads": threads[change.document_id],
         }
-        for index, change in enumerate(page.shown)
+        for change in page.shown
     ]
+    findings = shifted_underlines(page.revision, shifts)
     summaries = filtered(here, page.thread_filter, ctx.actor)
     summaries.sort(key=lambda summary: (summary.path, summary.start or 0))
     context: dict[str, Any] = {
         "cards": render_cards(ctx, summaries).values(),
         "hidden_threads": len(here) - len(summaries),
         "is_carrying": any(summary.state == "pending" for summary in here),
-        "marks": {"findings": [], "included": files, "old": old_spans(page)},
+        "marks": {"findings": findings, "included": files, "old": old_spans(page)},
     }
     if page.shown and not browser_has(page, key):
         context |= diff_context(page, always_folds=True)
-        context["files"] = [(change, SHIFT * index) for index, change in enumerate(page.shown)]
+        context["files"] = [(change, shifts[change.document_id]) for change in page.shown]
     query = {"threads": page.query["threads"], **page.comparison}
     urls = {
         "file_url": review_url("review_file_changes", page.review, **query),

@@ -6,7 +6,7 @@ browser takes the multiple off again, and so a comment on included words lands i
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.conf import settings
 from django.core.cache import caches
@@ -30,10 +30,19 @@ MOST_INCLUDES = 200
 
 
 class PageIncludes:
-    """`html` is the page with its includes. `shifts` has the other files of the review that it shows."""
+    """`html` is the page with its includes. `shifts` has the other files of the review that it shows.
 
-    def __init__(self, files: ReviewFiles, path: str, rendering: Rendering) -> None:
-        self._files, self._path = files, path
+    `edited` may give another text for one of the review's files.
+    """
+
+    def __init__(
+        self,
+        files: ReviewFiles,
+        path: str,
+        rendering: Rendering,
+        edited: Callable[[RevisionFile], str | None] = lambda _: None,
+    ) -> None:
+        self._files, self._path, self._edited = files, path, edited
         self.shifts: dict[RevisionFile, int] = {}
         self._spans: defaultdict[str, list[Span]] = defaultdict(list)
         self._count, self._room = 0, settings.LIMITS.max_document_bytes * 4
@@ -98,8 +107,11 @@ class PageIncludes:
             and FORMATS[file.syntax].language != FORMATS[page.syntax].language
         )
         reader = file if is_foreign else page
-        arguments = source_of(reader, file.text), include
-        key = hashlib.sha256(f"include:{key_of(file)}:{key_of(reader)}:{include}".encode()).hexdigest()
+        own = self._files.own.get(file.path)
+        edited = self._edited(own) if own else None
+        arguments = source_of(reader, file.text if edited is None else edited), include
+        name = f"include:{key_of(file)}:{key_of(reader)}:{include}:{edited!r}"
+        key = hashlib.sha256(name.encode()).hexdigest()
         return (
             caches["diffs"].get_or_set(key, lambda: in_request(operations.included_parts, *arguments)) or []
         )

@@ -1,5 +1,7 @@
 """Views for typing on the rendered page, and the page as its suggestions would make it."""
 
+from functools import cache
+
 from django.http import HttpResponse, JsonResponse
 
 from reviewapp.actions.typed import save_revision, save_suggestions
@@ -7,7 +9,7 @@ from reviewapp.engine import operations
 from reviewapp.engine.calls import in_request
 from reviewapp.engine.renderings import source_of
 from reviewapp.errors import Invalid
-from reviewapp.models import Rendering
+from reviewapp.models import Rendering, RevisionFile
 from reviewapp.queries.typed import as_json, text_with_suggestions
 from reviewapp.web.context import ReviewContext, get_view, post_view
 from reviewapp.web.forms.threads import EditingForm, SuggestingForm
@@ -38,10 +40,19 @@ def result(ctx: ReviewContext) -> HttpResponse:
     file, revision = review_page.change.new, review_page.revision
     if not (file and file.syntax):
         raise Invalid("not_text", f"{review_page.change.file.path} has no page.")
-    here = [each for each in review_page.summaries if each.document_id == file.document_id]
-    text, left_out = text_with_suggestions(revision, file, here, ctx.actor)
-    page = in_request(operations.render, source_of(file, text))
+    left_out = []
+
+    @cache
+    def edited(file: RevisionFile) -> str | None:
+        here = [each for each in review_page.summaries if each.document_id == file.document_id]
+        if not here:
+            return None
+        text, count = text_with_suggestions(revision, file, here, ctx.actor)
+        left_out.append(count)
+        return text
+
     files = review_page.reachable
-    includes = PageIncludes(files, file.path, Rendering(html=page.html, summary=page.summary))
+    page = in_request(operations.render, source_of(file, edited(files.own[file.path])))
+    includes = PageIncludes(files, file.path, Rendering(html=page.html, summary=page.summary), edited)
     html = files.resolve_links(includes.html, file.path)
-    return ctx.render("review/parts/result.html", html=html, left_out=left_out)
+    return ctx.render("review/parts/result.html", html=html, left_out=sum(left_out))

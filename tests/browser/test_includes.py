@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.typist import Typist
+
 SITE = {
     "docs/conf.py": "project = 'Kelp'\n",
     "docs/index.rst": "Kelp\n====\n\nOwn words first.\n\n"
@@ -34,3 +36,18 @@ def test_a_comment_on_included_words_lands_in_the_file_that_holds_them(stage, ar
     writer.sees("because of docs/conf.py")
     writer.click("Show as GitHub")
     expect(writer.page.locator("#document pre")).to_contain_text("Boxed.")
+
+
+def test_typing_in_included_words_and_code_changes_their_files(stage, arrive):
+    review, url = stage.open(SITE)
+    reviewer = stage.enter(arrive, "Reviewer", f"{url}?file=docs/index.rst")
+    typist = Typist(reviewer.page).on("quite").type("*so*").after("WAIT = 10").type("0 * 2")
+    typist.on("Own").type("Our").is_saved()
+    expect(reviewer.page.locator("[data-edits-kind=own]")).to_have_count(3)
+    reviewer.page.get_by_role("combobox", name="Page").select_option("As it would be")
+    for words in ("Our words first.", "It is *so* fast now.", "WAIT = 100 * 2"):
+        reviewer.sees(words, "#result")
+    reviewer.finish("Comment")
+    stage.api.post(f"{review}/apply", json={"threads": [each["id"] for each in stage.threads(review)]})
+    assert stage.api.get(f"{review}/files/NEWS.rst").text == SITE["NEWS.rst"].replace("quite", r"\*so\*")
+    assert stage.api.get(f"{review}/files/tide.py").text == "import time\nWAIT = 100 * 2\n"

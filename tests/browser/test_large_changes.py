@@ -4,6 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
+from tests.browser.typist import Typist
 
 PHONE = {"width": 360, "height": 740}
 
@@ -67,6 +68,26 @@ def test_all_changes_loads_as_it_is_read_and_takes_comments_in_any_file(stage, a
     # A thread that begins in a folded passage opens it.
     stage.comment(review, "Step 9 of hazel", "docs/hazel.md", body="Live.")
     expect(last.locator(".of-thread", has_text="Step 9 of hazel")).to_be_visible()
+
+
+def test_all_changes_takes_typing_and_underlines_findings_in_any_file(stage, arrive):
+    review, url = open_many(stage)
+    stage.revise(review, page_of("cedar", "recieves"), "docs/cedar.md")
+    reviewer = stage.enter(arrive, "Reviewer", url + "changes?since=1")
+    reviewer.follow("All changes")
+    page = reviewer.page
+    reviewer.sees("The birch tool", "#document")
+    typist = Typist(page).after("amber tool").type("s").after("birch tool").press("Enter").type("It")
+    typist.is_saved()
+    expect(page.locator("[data-edits-kind=own]")).to_have_count(2)
+    reviewer.click("Commenting")
+    page.locator("mark.of-finding", has_text="recieves").click()
+    expect(page.locator(".card.finding")).to_contain_text("receives")
+    reviewer.finish("Comment")
+    threads = [thread["id"] for thread in stage.threads(review)]
+    stage.api.post(f"{review}/apply", json={"threads": threads}).raise_for_status()
+    assert "The amber tools stores" in stage.api.get(f"{review}/files/docs/amber.md").text
+    assert "The birch tool\n\nIt stores" in stage.api.get(f"{review}/files/docs/birch.md").text
 
 
 def test_keys_go_from_file_to_file_and_search_goes_to_the_words(stage, arrive):
@@ -156,3 +177,12 @@ def test_a_fix_in_a_notebook_leaves_it_json(stage, arrive):
     expect(writer.source).not_to_have_value(before)
     [cell] = json.loads(writer.source.input_value())["cells"]
     assert "".join(cell["source"]).split() == ["Open", '"café"', "in", "the", "menu."]
+
+
+def test_going_back_into_a_file_reaches_the_last_of_its_many_threads(stage, arrive):
+    review, url = stage.open({"a.md": page_of("amber"), "b.md": page_of("birch")})
+    for number in range(8):
+        stage.comment(review, f"Step {number}", "a.md", body=f"Thought {number}.")
+    person = stage.enter(arrive, "Reviewer", url + "?file=b.md")
+    person.page.keyboard.press("p")
+    expect(person.card("Thought 7.")).to_be_focused()

@@ -1,9 +1,11 @@
 """Typing on the page with other people, other keyboards and a bad connection."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
 from tests.browser.typist import Typist
+from tests.support.waiting import wait_for
 
 TEXT = "# We recieve it\n\nThe clint is very fast.\n\nשלום עולם\n\n```\ncode\n```\n\nLast words.\n"
 
@@ -102,3 +104,40 @@ def test_a_writer_edits_and_settles_small_suggestions(stage, arrive):
     expect(page.locator("#unsaved-edits")).to_be_hidden()
     text = stage.api.get(f"{review}/files/README.md").text
     assert text == f"# Notes\n\nA lead.\n\n{' '.join(words)}\n\nWe receive it.\n"
+
+
+def test_an_empty_cell_takes_typing_and_a_second_enter_leaves_a_list(stage, arrive):
+    review, url = stage.open(
+        "Do:\n\n- Wash\n  - Rinse\n\n| Step | Time |\n| ---- | ---- |\n| Dry  |      |\n"
+    )
+    reviewer = stage.enter(arrive, "Reviewer", url)
+    typist = Typist(reviewer.page).after("Rinse").press("Enter", 3).type("Then:")
+    reviewer.page.locator("#document td").last.click()
+    typist.type("1 hx").press("Backspace")
+    assert typist.reading()[2:] == ["Rinse", "Then:", "Step", "Time", "Dry", "1 h"]
+    reviewer.finish("Comment")
+    stage.revise(review, stage.api.get(f"{review}/files/README.md").text.replace("Do:", "Do this:"))
+    wait_for(lambda: all(each["placement"]["state"] == "same" for each in stage.threads(review)), 30)
+    applied = stage.api.post(
+        f"{review}/apply", json={"threads": [each["id"] for each in stage.threads(review)]}
+    )
+    assert applied.status_code == 201, applied.text
+    assert stage.api.get(f"{review}/files/README.md").text == (
+        "Do this:\n\n- Wash\n  - Rinse\n\nThen:\n\n| Step | Time |\n| ---- | ---- |\n| Dry  | 1 h  |\n"
+    )
+
+
+def test_a_long_page_is_typed_on_across_its_groups_of_blocks(stage, arrive):
+    _, url = stage.open("".join(f"Step **{number}** is *quite* plain.\n\n" for number in range(250)))
+    page = stage.enter(arrive, "Reviewer", url).page
+    expect(page.locator("#document p")).to_have_count(250)
+    height = page.locator("#document").bounding_box()["height"]
+    typist = Typist(page)
+    assert page.locator("#document").bounding_box()["height"] == pytest.approx(height, abs=1)
+    first = page.locator("block-group").nth(2).locator("p").first.text_content()
+    typist.before(first).press("ArrowLeft").type(" So").press("Delete").type(" ").press("Control+End").type(
+        "!"
+    )
+    reading = typist.reading()
+    assert (len(reading), reading[-1]) == (249, "Step 249 is quite plain.!")
+    assert any(block.endswith(f"plain. So {first}") for block in reading)

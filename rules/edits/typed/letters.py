@@ -76,7 +76,7 @@ def read_row(editor: Editor, page: Page, block: Block) -> Row:
     hidden = [Letter("", editor.source[a:b], a, b) for (_, a), (b, _) in pairwise(spans) if a < b]
     letters: list[Letter] = []
     for letter in sorted([*shown, *hidden], key=lambda letter: (letter.start, letter.end)):
-        if block.kind == "code" and not letter.is_shown and letters[-1].text == "\n":
+        if block.kind == "code" and not letter.is_shown and letters and letters[-1].text == "\n":
             letters[-1] = replace(letters[-1], source=f"{letters[-1].source}{letter.source}")  # a margin
             continue
         around = frozenset(each for each in wrappers if each.markup and _holds(each.markup, letter))

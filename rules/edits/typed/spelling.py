@@ -38,7 +38,17 @@ def source_for(document: Document, edits: Sequence[Typed]) -> Edit:
     """
     for edit in edits:
         check_span(document.source, edit.start, edit.end)
-    return _Search(document, edits).run()
+    return _Search(document, edits).run() if document.blocks else _verbatim(document.source, edits)
+
+
+def _verbatim(source: str, edits: Sequence[Typed]) -> Edit:
+    """Return the suggestion for a file that has no page, such as code that a page includes."""
+    start, end = edits[0].start, edits[-1].end
+    typed = [Edit(e.start - start, e.end - start, "".join(piece.text for piece in e.pieces)) for e in edits]
+    least = Edit(start, end, apply_edits(source[start:end], typed))
+    if with_lf(least.text) == with_lf(source[start:end]):
+        raise RulesError("no_change", "It changes nothing.")
+    return _widened(source, least, *_words(source, least))
 
 
 class _Search:

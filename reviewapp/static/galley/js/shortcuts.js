@@ -13,10 +13,13 @@ const DISABLED_KEY = "galley:letter-keys-off";
 const CHANGES =
   "#document :is(ins, del, [class*=diff-], .line:is(.added, .removed, .moved), [data-rest]):not(.suggested)";
 
+const findings = () => (find("#marks") ? marksData().findings : []);
+
 /** Go to a card, once its words have loaded. @param {string} id */
 async function show(id) {
   const card = document.getElementById(id);
-  if (card?.hidden) await unfoldAt(offsetOf(card));
+  const finding = !card && findings().find((each) => `finding-${each.id}` === id);
+  if (finding || card?.hidden) await unfoldAt(finding ? finding.start : offsetOf(card));
   goTo(id);
 }
 
@@ -76,9 +79,8 @@ function decide(key) {
 }
 
 function stepFindings(/** @type {number} */ by) {
-  const findings = find("#marks") ? marksData().findings : [];
   step(
-    findings.map(({ id }) => `finding-${id}`),
+    findings().map(({ id }) => `finding-${id}`),
     by,
     "There is no finding here.",
   );
@@ -103,7 +105,7 @@ async function stepChanges(by) {
 /** Finish a step that began in another file. */
 export function resumeStep() {
   const [, end, kind] = /^#(first|last)-(thread|change)$/.exec(location.hash) ?? [];
-  if (!kind || find("[data-start-only]")) return;
+  if (!kind || "partial" in state()) return;
   const at = end === "first" ? 0 : -1;
   const change = kind === "change" && findAll(CHANGES).at(at);
   if (change) scrollBy(0, change.getBoundingClientRect().top - innerHeight / 3);
