@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from operator import and_, or_
 
-from rules.document import Block, Markup, MarkupKind, Style
+from rules.document import Block, Markup, MarkupKind, Run, Style
 from rules.edits.shown import Look, Page, mapped_runs
 from rules.formats.editor import Editor
 
@@ -26,6 +26,11 @@ class Wrapper:
     style: Style
     target: str = ""
     markup: Markup | None = None
+
+    def is_inside(self, other: "Wrapper") -> bool:
+        return bool(
+            self.markup and other.markup and other.markup.start < self.markup.start < other.markup.end
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,11 +70,20 @@ class Row:
     letters: list[Letter] = field(default_factory=list)
 
 
+class TypedPage(Page):
+    """A page on which a label is text too if it is shown as it is written, as the title of some code is."""
+
+    def stretch(self, run: Run) -> tuple[str, Look | None]:
+        text, look = super().stretch(run)
+        is_as_written = run.style & Style.LABEL and self.document.source[run.start : run.end] == run.text
+        return run.text if is_as_written else text, look
+
+
 def read_row(editor: Editor, page: Page, block: Block) -> Row:
     shown = _shown_letters(editor, page, block)
     if not shown:
         return Row(block, block.start, block.start)
-    wrappers = _wrappers(editor, block, shown)
+    wrappers = [] if block.kind == "code" else _wrappers(editor, block, shown)
     markups = [wrapper.markup for wrapper in wrappers if wrapper.markup]
     delimiters = [span for m in markups for span in ((m.start, m.inner_start), (m.inner_end, m.end))]
     spans = sorted([*delimiters, *((letter.start, letter.end) for letter in shown)])
@@ -97,7 +111,7 @@ def _shown_letters(editor: Editor, page: Page, block: Block) -> list[Letter]:
         if run.start is None or run.end is None or run.start < at:
             letters.append(Letter(text, "", at, at, base=base))
             continue
-        if len(text) == run.end - run.start and not run.style & Style.LABEL:
+        if len(text) == run.end - run.start and text == run.text:
             letters += [Letter(c, source[i], i, i + 1, base=base) for i, c in enumerate(text, run.start)]
         else:
             letters.append(Letter(text, source[run.start : run.end], run.start, run.end, base=base))

@@ -69,6 +69,17 @@ class Part:
         shape: Shape = ("paragraph", self.within, 0) if self.is_plain else shape_of(self.row.block)
         return shape, tuple(_stretches(self.letters))
 
+    @property
+    def shown_after_box(self) -> Shown:
+        """A box such as AsciiDoc's `NOTE:` holds one paragraph, so a new one may follow it instead."""
+        if self.is_new and self.within[-1:] == ("admonition",):
+            return ("paragraph", self.within[:-1], 0), self.shown[1]
+        return self.shown
+
+    @property
+    def is_new(self) -> bool:
+        return self.opened is None and all(each.source is None for each in self.letters if each.is_shown)
+
 
 def retyped(rows: Sequence[Row], edits: Sequence[Typed], *, keeps_spaces: bool) -> list[Part]:
     """Return the blocks that the rows become. With `keeps_spaces`, the page shows each of several spaces."""
@@ -118,7 +129,10 @@ def _typed(
     edit: Typed, deleted: list[Letter], beside: list[Letter], *, splits: bool
 ) -> Iterator[Letter | _Break]:
     """Yield an edit's letters. Any that only restyle the deleted ones keep their source."""
-    near = [letter for letter in (*deleted, *beside) if not letter.base[0] & Style.LABEL]
+    near = [letter for letter in (*deleted, *beside) if not letter.base[0] & Style.LABEL] or [
+        *deleted,
+        *beside,
+    ]
     around = deleted[0].wrappers if deleted else frozenset()
     if not deleted and len(beside) == 2:
         around = beside[0].wrappers & beside[1].wrappers
@@ -183,9 +197,7 @@ def _parts(first: Row, items: list[Letter | _Break]) -> list[Part]:
             kept[-1].letters += [letter for letter in part.letters if not letter.is_shown]
             kept[-1].joined += part.joined
             continue
-        is_all_typed = all(letter.source is None for letter in part.letters if letter.is_shown)
-        follows_heading = part.opened is None and part.row.block.kind == "heading" and is_all_typed
-        part.is_plain = follows_heading or part.leaves_list
+        part.is_plain = part.leaves_list or (part.is_new and part.row.block.kind == "heading")
         kept.append(part)
     return kept
 
@@ -218,5 +230,6 @@ def _stretches(letters: list[Letter]) -> Iterator[Stretch]:
         )
         for letter in word:
             if letter.text:
-                is_free = is_address and not any(each.style & Style.LINK for each in letter.wrappers)
+                has_own_target = any(each.style & Style.LINK for each in letter.wrappers)
+                is_free = is_address and (letter.base[0] & Style.URL or not has_own_target)
                 yield letter.text, None if is_free else letter.look

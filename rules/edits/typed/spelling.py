@@ -14,8 +14,8 @@ from rules.edit_batch import Edit, apply_edits
 from rules.edits.intent import reparse
 from rules.edits.planning import dedented, fit, plan_all
 from rules.edits.selection import grow
-from rules.edits.shown import Page, Shown, difference, span_of
-from rules.edits.typed.letters import read_row
+from rules.edits.shown import Shown, difference, span_of
+from rules.edits.typed.letters import TypedPage, read_row
 from rules.edits.typed.retyping import Typed, retyped
 from rules.edits.typed.writing import Spelling, Writer
 from rules.edits.verifying import plan
@@ -59,7 +59,7 @@ class _Search:
             edits = [Typed(*self._embedded.inward(e.start, e.end), e.pieces) for e in edits]
         self._start, self._end = edits[0].start, edits[-1].end
         self._typed = "".join(piece.text for edit in edits for piece in edit.pieces)
-        self._editor, page = format_of(document).editor(document), Page(document)
+        self._editor, page = format_of(document).editor(document), TypedPage(document)
         first, last = (_block_index(document.blocks, offset) for offset in (self._start, self._end))
         self._rows = [read_row(self._editor, page, block) for block in document.blocks[first : last + 1]]
         if not self._rows or any(a.end > b.start for a, b in pairwise(self._rows)):
@@ -76,7 +76,8 @@ class _Search:
         self._parts = retyped(self._rows, edits, keeps_spaces=not format_of(document).has_markup)
         blocks = page.blocks()
         self._targets = {link.target for link in document.links}
-        self._expected = self._folded([*blocks[:first], *(p.shown for p in self._parts), *blocks[last + 1 :]])
+        shown = {tuple(p.shown for p in self._parts), tuple(p.shown_after_box for p in self._parts)}
+        self._expected = [self._folded([*blocks[:first], *each, *blocks[last + 1 :]]) for each in shown]
         self._difference = cache(self._compare)
         self._error = RulesError(
             "cannot_be_typed",
@@ -109,7 +110,8 @@ class _Search:
             {"escaped": group, "escape": way} for way in range(2) for group in groups
         ]
         yield escapes
-        yield [{"delimiters": way} for way in (1, 2)]
+        yield [{"is_fitted": True}] if "\n" in self._typed else []
+        yield [{"delimiters": way} for way in (1, 2, 3)]
         yield [{"separators": sides} for sides in ((False, True), (True, False), (True, True))]
         yield [{"escapes_first_sign": True}]
         yield escapes
@@ -130,7 +132,8 @@ class _Search:
         embedded = format_of(edited).embedded(edited)
         edited = embedded.document if embedded else edited
         problems = max(len(edited.problems) - len(self._document.problems), 0)
-        return problems + difference(self._expected, self._folded(Page(edited).blocks()))
+        actual = self._folded(TypedPage(edited).blocks())
+        return problems + min(difference(expected, actual) for expected in self._expected)
 
     def _folded(self, blocks: Iterable[Shown]) -> list[Shown]:
         """Even out what a parser may write in its own way: quotes, and the target of a new link."""
@@ -160,12 +163,13 @@ class _Search:
         least = Edit(whole.start + head, whole.end - tail, new[head : len(new) - tail])
         for markup in writer.split_markup:  # else `plan` would take the new delimiters for its content
             least = _widened(source, least, min(markup.start, least.start), max(markup.end, least.end))
-        change = self._editable(_widened(source, least, *grow(self._document, *_words(source, least))))
+        exact = _widened(source, least, *grow(self._document, *_words(source, least)))
+        change = self._editable(exact, is_fitted=spelling.is_fitted)
         if self._embedded:
             return Edit(*self._embedded.outward(change.start, change.end), change.text)
         return change
 
-    def _editable(self, exact: Edit) -> Edit:
+    def _editable(self, exact: Edit, *, is_fitted: bool) -> Edit:
         """Return a suggestion that gives an exact edit once its lines are indented, as `plan` does."""
         editor, lines = self._editor, LINE_END.split(exact.text)
         if len(lines) == 1:
@@ -173,7 +177,7 @@ class _Search:
         starts = exact.start, editor.line_start(exact.start), editor.line_start(self._rows[0].block.start)
         wider = [_widened(editor.source, exact, min(start, exact.start), exact.end) for start in starts]
         plain = replace(exact, text="\n".join(dedented(lines, editor.indentation(exact.start, exact.end))))
-        for each in (plain, *wider):
+        for each in () if is_fitted else (plain, *wider):
             with suppress(RulesError):
                 fitted = fit(editor, each.start, each.end, with_lf(each.text))
                 if fitted and with_lf(fitted.text) == with_lf((exact if each is plain else each).text):

@@ -32,6 +32,7 @@ class Spelling:
     escape: int = 0  # which of `Editor.spellings`
     delimiters: int = 0  # which of `Editor.delimiters`
     separators: tuple[bool, bool] = (False, False)  # before and after markup that touches a word
+    is_fitted: bool = False  # the editor chooses how to write a line end, as with `<br>` in a cell
     escapes_first_sign: bool = False  # of a line, such as the dot in a "1." that an edit brings there
 
 
@@ -111,8 +112,11 @@ class Writer:
             return (blank_line if needs_room else between) + self._lead(row)
         if row.block.kind == "heading" and not part.is_plain:
             return blank_line + self._lead(row)
-        if part.leaves_list or not self._opens_item(row.block):
+        if part.is_plain:
             return blank_line + margin
+        if not self._opens_item(row.block):
+            is_enclosed = self._tail(row).strip().startswith("</")
+            return blank_line + margin + (self._source[row.block.start : row.start] if is_enclosed else "")
         marker = re.split(r"[\r\n]", last_opening)[-1] if before.row is row else self._lead(row)
         marker = _LAST_NUMBER.sub(lambda number: str(int(number[0]) + 1), re.sub(r"\[.\]", "[ ]", marker))
         return (blank_line if self._is_in_loose_list(row.block) else self._line_end) + marker
@@ -159,8 +163,11 @@ class Writer:
 
     def _prose(self, part: Part) -> str:
         margin = self._editor.indentation(part.row.end, part.row.end)
+        is_one_line = part.row.block.kind == "heading"
         self._letters = letters = [
-            replace(letter, source=_MARGIN.sub(margin, letter.source))
+            replace(
+                letter, source=" " if is_one_line and letter.is_space else _MARGIN.sub(margin, letter.source)
+            )
             if letter.source and letter.start > part.row.end  # of a block that was joined to this one
             else letter
             for letter in part.letters
@@ -187,12 +194,21 @@ class Writer:
                 for wrapper in unopened
             }
             outermost = max(
-                unopened,
+                (each for each in unopened if not any(each.is_inside(other) for other in unopened)),
                 key=lambda w: (w.kind != "code", reach[w], -(w.markup.start if w.markup else 0), w.kind),
             )
-            text.append(self._wrapped(outermost, at, reach[outermost], opened | {outermost}))
-            at = reach[outermost]
+            last = reach[outermost]
+            if outermost.kind == "code":  # it would show other markup as text, so it closes first
+                last = next(
+                    (i for i in range(at + 1, last) if self._opens_outside(i, outermost, opened)), last
+                )
+            text.append(self._wrapped(outermost, at, last, opened | {outermost}))
+            at = last
         return "".join(text)
+
+    def _opens_outside(self, at: int, code: Wrapper, opened: frozenset[Wrapper]) -> bool:
+        """Return whether a letter has markup that was not written inside some code."""
+        return any(not each.is_inside(code) for each in self._letters[at].wrappers - opened - {code})
 
     def _wrapped(self, wrapper: Wrapper, start: int, end: int, opened: frozenset[Wrapper]) -> str:
         """Write markup round some letters. Spaces at their ends stay outside it."""

@@ -29,8 +29,8 @@ class MarkdownEditor(Editor):
     delimiters: ClassVar[Delimiters] = {
         "strong": (("**", "**"), ("<strong>", "</strong>")),
         "emphasis": (("*", "*"), ("_", "_"), ("<em>", "</em>")),
-        "code": (("`", "`"), ("`` ", " ``"), ("``` ", " ```")),
-        "link": (("[", "](TARGET)"),),
+        "code": (("`", "`"), ("`` ", " ``"), ("``` ", " ```"), ("<code>", "</code>")),
+        "link": (("[", "](TARGET)"), ('<a href="TARGET">', "</a>")),
     }
 
     def escape(self, start: int, end: int, typed: str) -> str | None:

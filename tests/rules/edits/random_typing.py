@@ -123,7 +123,7 @@ def random_edit(letters, rng):
 
 
 def trials(document, name, rng, count):
-    """Yield (outcome, description) for each edit: "right", "refused" or "wrong"."""
+    """Yield (outcome, kind, description) for each edit."""
     letters = Screen(document.html).letters
     for _ in range(count if letters else 0):
         if made := random_edit(letters, rng):
@@ -136,7 +136,7 @@ def trials(document, name, rng, count):
             try:
                 result = rules.parse(text_after(document, [edit]), name, document.syntax)
             except RulesError as error:
-                yield "refused", f"{error.code}: {where}"
+                yield "refused", kind, f"{error.code}: {where}"
             else:
                 is_right = reading(Screen(result.html).letters) == reading(expected)
-                yield "right" if is_right else "wrong", where
+                yield "right" if is_right else "wrong", kind, where

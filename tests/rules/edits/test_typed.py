@@ -61,6 +61,17 @@ def typing(name, marked, *typed):
         ("a.adoc", "* a⟦⟧\n* b\n", "\n\nText.", "* a\n\nText.\n\n* b\n"),
         ("a.md", "Run `a⟦b⟧c`.\n", "b", "Run `a`b`c`.\n"),
         ("a.md", "Run `a⟦⟧ c`.\n", "\n", "Run `a`\n\n`c`.\n"),
+        ("a.md", "Run `a⟦b⟧c`.\n", Piece("b", BOLD | CODE), "Run `a`**`b`**`c`.\n"),
+        ("a.md", "See <https://a.org/⟦x⟧>.\n", Piece("y", LINK), "See <https://a.org/y>.\n"),
+        ("a.md", "<p>Run ⟦it⟧.</p>\n", Piece("it", CODE), "<p>Run <code>it</code>.</p>\n"),
+        ("a.md", "<p>One.⟦⟧ Two.</p>\n", "\n", "<p>One.</p>\n\n<p>Two.</p>\n"),
+        ("a.md", "# A⟦\n\n⟧b\nc\n", " ", "# A b c\n"),
+        ("a.md", "| a |\n|---|\n| b⟦⟧ |\n", "\nc", "| a |\n|---|\n| b<br>c |\n"),
+        ("a.adoc", "NOTE: One.⟦⟧\n", "\nTwo.", "NOTE: One.\n\nTwo.\n"),
+        ("a.adoc", "term:: One.⟦⟧ Two.\n", "\n", "term:: One.\n+\nTwo.\n"),
+        ("a.md", "<pre><code>a ⟦b⟧\n</code></pre>\n", "c", "<pre><code>a c\n</code></pre>\n"),
+        ("a.mdx", '```js title="A ⟦b⟧"\nx\n```\n', "c", '```js title="A c"\nx\n```\n'),
+        ("a.adoc", ":experimental:\n\n⟦A⟧ `btn:[Go]`\n", "B", ":experimental:\n\nB `btn:[Go]`\n"),
         ("a.md", "One.⟦\n\n⟧Two.\n", " ", "One. Two.\n"),
         ("a.md", "- a⟦\n- ⟧b\n- c\n", "", "- ab\n- c\n"),
         ("a.md", "One.⟦\n\n[x]: a.md\n\n⟧Two [x].\n", " ", "One. Two [x].\n\n[x]: a.md\n"),
@@ -186,5 +197,5 @@ def test_what_a_format_cannot_show_is_refused(name, marked, typed, code):
 def test_the_page_reads_as_the_screen_did(sample):
     document = rules.parse(sample.read_text("utf-8"), sample.name, sample.stem)
     found = list(trials(document, sample.name, random.Random(sample.stem), 40))
-    assert [where for outcome, where in found if outcome == "wrong"] == []
-    assert sum(outcome == "right" for outcome, _ in found) > 0.6 * len(found)  # samples are mostly markup
+    assert [where for outcome, _, where in found if outcome == "wrong"] == []
+    assert sum(outcome == "right" for outcome, *_ in found) > 0.6 * len(found)  # samples are mostly markup
