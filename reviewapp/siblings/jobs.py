@@ -16,5 +16,6 @@ def _index(job: Job) -> None:
 
 
 HANDLERS: dict[Job.Kind, Handler] = {
-    Job.Kind.INDEX: Handler(_index, rank=Value(3), author=author_of_subject(Revision.objects.all()))
+    # Before checks. Otherwise each worker's first check of consistency would index the whole backlog.
+    Job.Kind.INDEX: Handler(_index, rank=Value(1), author=author_of_subject(Revision.objects.all()))
 }

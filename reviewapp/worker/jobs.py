@@ -62,7 +62,7 @@ HANDLERS = {
         lambda job: _crash(job, _run(job)),
         # People wait for a page first, then for its checks, and not for older revisions' checks.
         # Checks of one revision wait for each other's lock on the review, so other reviews' come first.
-        rank=Case(When(~_is_of_newest_revision, then=4), When(_is_beside_a_running_check, then=2), default=1),
+        rank=Case(When(~_is_of_newest_revision, then=4), When(_is_beside_a_running_check, then=3), default=2),
         author=author_of_subject(CheckRun.objects.all(), "revision__author"),
     ),
     Job.Kind.MERGE: Handler(_merge),

@@ -101,6 +101,22 @@ def test_the_newest_revision_is_checked_before_older_ones(team):
     assert CheckRun.objects.get(pk=job.subject_id).revision.number == 2
 
 
+def test_a_backlog_is_rendered_and_indexed_before_it_is_checked(team):
+    for _ in range(2):
+        team.open(run=False)
+    kinds = []
+    while (job := runner.claim("documents")).kind != "check":
+        kinds.append(job.kind)
+        runner.run(job)
+    assert kinds == ["prepare", "prepare", "index", "index"]
+
+
+def test_a_wake_up_that_finds_every_slot_taken_makes_no_query(db, django_assert_num_queries, monkeypatch):
+    monkeypatch.setattr(runner.SLOTS["documents"], "free", 0)
+    with django_assert_num_queries(0):
+        runner.drain("documents")
+
+
 def test_work_raises_what_a_job_raised(team, monkeypatch):
     monkeypatch.setattr("reviewapp.worker.revisions.prepare", lambda revision: 1 / 0)
     with pytest.raises(ZeroDivisionError):
