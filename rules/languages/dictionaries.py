@@ -36,19 +36,25 @@ class Dictionary:
         except UnicodeError:  # a letter that the dictionary's encoding lacks
             return False
 
+    def common_near(self, word: str, language: str) -> list[str]:
+        """Return the common words that are one slip away, or some accents and doubled letters."""
+        return [each for each in self._listed_near(word, language) if cost(word, each) <= 1]
+
     def near(self, word: str, language: str, letters: Iterable[str]) -> list[str]:
-        """Return the words that are a slip away, likeliest first. Hunspell's search takes 0.3 s a word."""
-        common, key = common_words(base_of(language)), word.lower()
+        """Return any words that are close, likeliest first. Hunspell's own search takes 0.3 s a word."""
+        listed = (each for each in self._listed_near(word, language) if each[0] == word[0])
+        found = {*listed, *filter(self.__contains__, {*_slips(word, letters), word.capitalize()})}
+        # German allows endless compounds, so only the likeliest is worth offering.
+        return _ranked(word, found, language)[:1]
+
+    def _listed_near(self, word: str, language: str) -> list[str]:
+        common, key = common_words(base_of(language)), word.casefold()
         reach = 2 if len(word) >= _LONG else 1
-        listed = process.extract(key, common.keys(), scorer=OSA.distance, score_cutoff=reach, limit=20)
-        cased = (each.capitalize() if word[0].isupper() else each for each, *_ in listed)
-        found = {each for each in {*cased, *_slips(word, letters), word.capitalize()} if each in self}
-        ranked = sorted(
-            found, key=lambda each: (_cost(key, each.lower()), common.get(each.casefold(), 999), each)
-        )
-        # German allows endless compounds, so only common words are worth offering after the first.
-        others = (each for each in ranked[1:] if each.casefold() in common)
-        return [*ranked[:1], *(each for each in others if _cost(key, each.lower()) <= 1)]
+        close = process.extract(key, common.keys(), scorer=OSA.distance, score_cutoff=reach, limit=20)
+        # The list has "ss" for "ß", and no capitals.
+        spelled = {form for each, *_ in close for form in (each, each.replace("ss", "ß"))}
+        cased = (each if word.islower() and each in self else each.capitalize() for each in spelled)
+        return _ranked(word, filter(self.__contains__, cased), language)
 
 
 def installed() -> dict[str, Path]:
@@ -110,8 +116,24 @@ def _slips(word: str, letters: Iterable[str]) -> Iterator[str]:
             yield from (head + letter + tail, head + letter + tail[1:])
 
 
-def _cost(typed: str, meant: str) -> float:
+def _ranked(typed: str, words: Iterable[str], language: str) -> list[str]:
+    """Order by cost, then by whether a word keeps the case, and then by how common it or its parts are."""
+    common = common_words(base_of(language))
+
+    def rank(word: str) -> tuple[float, bool, int, str]:
+        key = word.casefold()
+        halves = ((key[:at].removesuffix("s"), key[at:]) for at in range(4, len(key) - 3))
+        rarity = common.get(key) or min(
+            (sum(common.get(h, 999) for h in two) for two in halves), default=1998
+        )
+        return cost(typed, word), word.islower() != typed.islower(), rarity, word
+
+    return sorted(words, key=rank)
+
+
+def cost(typed: str, meant: str) -> float:
     """Return how far apart two words are. An accent or a doubled letter counts for little."""
+    typed, meant = typed.lower(), meant.lower()
     return min(OSA.distance(typed, meant), OSA.distance(_bare(typed), _bare(meant)) + 0.5)
 
 

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from rules.checks.config import Config
+from rules.checks.team_files import decode_team_file
 from rules.errors import RulesError
 from rules.languages.detection import from_path
 from rules.sites.tree import Tree
@@ -29,6 +30,20 @@ def test_slips_are_found_and_names_code_and_english_terms_are_not(text, fixes, f
     found = assert_flags("spelling", unicodedata.normalize(form, text))
     assert [finding.fixes[0].text for finding in found] == fixes
     assert not any(fix.safe for finding in found for fix in finding.fixes)
+
+
+@pytest.mark.needs("de_DE.dic", "fr.dic")
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("de.md", "Die quelloffene Rechnernamenauflösung ist vorkompiliert, schreibbar und wird gemergt."),
+        ("de.md", "Die Skripte zur Paketierung sind von Florian Rehnisch, siehe uscan(1) und debmake."),
+        ("de.md", "Das ⟦Verzeichniss⟧ und die ⟦Vorraussetzungen⟧ ⟦weden⟧ mit dem ⟦Standart⟧ geprüft."),
+        ("fr.md", "Le superutilisateur a forké un archiveur multiplateforme pour le ⟦sytème⟧."),
+    ],
+)
+def test_coined_words_and_commands_pass_and_slips_that_look_like_them_do_not(path, text):
+    assert_flags("spelling", f"{text}\n", f"a.{path}")
 
 
 @pytest.mark.needs("de_DE.dic", "fr.dic")
@@ -87,3 +102,11 @@ def test_a_language_is_a_code():
     assert Config.from_toml('language = "EN_gb"').to_dict() == {"language": "en-GB"}
     with pytest.raises(RulesError, match="such as “de”"):
         Config.from_toml('language = "German"')
+
+
+@pytest.mark.parametrize("saved_as", ["iso8859-2", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_dictionary_is_read_in_the_encoding_that_it_names_or_was_saved_in(saved_as):
+    files = {"dictionaries/pl.aff": "SET ISO8859-2\n", "dictionaries/pl.dic": "4\nto\njest\nduży\nbłąd\n"}
+    own = {path: decode_team_file(path, text.encode(saved_as)).text for path, text in files.items()}
+    [found] = assert_flags("spelling", "To jest duży ⟦błąt⟧.\n", "a.pl.md", tree=Tree(dictionaries=own))
+    assert found.fixes[0].text == "błąd"

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,11 +19,14 @@ from rules.english.lexicon import frequency
 from rules.english.tokens import Sentence
 from rules.languages import detection
 from rules.languages.detection import base_of, common_words, name_of
-from rules.languages.dictionaries import Dictionary, dictionary_for
+from rules.languages.dictionaries import Dictionary, cost, dictionary_for
+from rules.languages.word_building import EVERYDAY, Builder
 
 _QUOTED = 40  # characters
 _SAMPLE = 1000  # words that show the language
-_MOST_SUSPECTS = 300  # distinct words, since each search for the right one takes up to 0.1 s
+_MOST_SEARCHES = 500  # for the word that was meant, since each takes up to 0.1 s
+_LONG = 7  # letters; a shorter word that a page keeps using is a name
+_VERY_COMMON = 400  # wordfreq's band for a word that is used once in 10,000
 _PART = re.compile(r"[^-'’]+")
 _CAPITALISE_NOUNS = ("de", "lb")
 _EXAMPLE_FILES = {
@@ -85,26 +89,66 @@ def unlisted(context: Context) -> Iterator[Hit]:
     tag, dictionary = _choice(context) if is_foreign(context) else (None, None)
     if not tag or not dictionary:
         return
-    words = [word for word in _words(context, dictionary) if not _may_be_a_name(word, tag)]
-    uses = Counter(word.text for word in words)
-    letters = {*"".join(islice(common_words(base_of(tag)), 3000)), *"".join(_sample(context)).lower()}
-    letters = set(filter(str.isalpha, letters))
+    unknown = list(_words(context, dictionary))
+    names = {word.text for word in unknown if _is_marked_as_a_name(word)}
+    words = [word for word in unknown if word.text not in names and not _may_be_a_name(word, tag, dictionary)]
+    speller = _Speller(tag, dictionary, Counter(word.text for word in words), _sample(context))
     fixes: dict[str, list[str] | None] = {}
     for word in words:
-        if word.text not in fixes and len(fixes) == _MOST_SUSPECTS:
+        if word.text not in fixes and speller.searches == _MOST_SEARCHES:
             message = "From here on, spelling was not checked: too many words are unknown."
             hits = prose_hit(context, word.sentence.passage, word.start, word.end, message)
             yield from (replace(hit, key="unchecked") for hit in hits)
             return
         if word.text not in fixes:
-            is_meant = _is_meant(word.text, uses[word.text], tag, dictionary)
-            fixes[word.text] = None if is_meant else dictionary.near(word.text, tag, letters)[:3]
-        # An unknown word with a capital and no likely correction is a name.
-        if (meant := fixes[word.text]) or (meant is not None and word.text.islower()):
+            fixes[word.text] = speller.corrections(word.text)
+        if (meant := fixes[word.text]) is not None:
             hint = f" Did you mean “{meant[0]}”?" if meant else ""
             message = f"“{word.text}” is not in the {name_of(tag)} dictionary.{hint}"
             hits = prose_hit(context, word.sentence.passage, word.start, word.end, message, meant)
             yield from (hit if meant else replace(hit, severity="notice") for hit in hits)
+
+
+class _Speller:
+    """Judges the words of one document that are not in its dictionary."""
+
+    def __init__(self, tag: str, dictionary: Dictionary, uses: Counter[str], sample: list[str]) -> None:
+        self._tag, self._dictionary, self._uses = tag, dictionary, uses
+        self._builder = Builder(tag, dictionary, _is_english)
+        self._common = common_words(base_of(tag))
+        self._letters = set(filter(str.isalpha, "".join([*islice(self._common, 3000), *sample]).lower()))
+        self.searches = 0
+
+    def corrections(self, word: str) -> list[str] | None:
+        """Return what a word may have meant, which can be nothing, or None if it seems right."""
+        key, uses = word.lower(), self._uses[word]
+        # Names are among a language's common words, and so are long words without their accents.
+        is_common_name = word[0].isupper() and len(word) < 7 and key in self._common
+        if is_common_name or (len(word) < _LONG and uses > 2) or (len(word) < 5 and uses > 1):
+            return None
+        self.searches += 1
+        likely = self._dictionary.common_near(word, self._tag)[:3]
+        if len(word) < 5:  # nearly any short name is close to some word
+            return [each for each in likely if self._common.get(each.casefold(), 999) < EVERYDAY] or None
+        if likely and (self._is_plainly(word, likely[0]) or not self._builder.is_new_form(key)):
+            return likely
+        if uses > 2 or self._builder.is_built(key):
+            return None
+        if found := self._dictionary.near(word, self._tag, self._letters):
+            return found
+        # A word that is close to none is a name, if it has a capital or an English part, or is used again.
+        parts = (part for at in range(4, len(key) - 2) for part in (key[:at], key[-at:]))
+        is_a_name = not word.islower() or uses > 1 or len(word) < _LONG or any(map(_is_english, parts))
+        return None if is_a_name else []
+
+    def _is_plainly(self, word: str, other: str) -> bool:
+        """Return whether a word is another but for accents and doubled letters, or is a short common one."""
+        is_very_common = self._common.get(other.casefold(), 999) < _VERY_COMMON
+        return cost(word, other) < 1 or (is_very_common and len(word) < _LONG)
+
+
+def _is_english(word: str) -> bool:
+    return is_known(word) and frequency(word) > 3.3
 
 
 @per_document
@@ -115,18 +159,22 @@ def _sample(context: Context) -> list[str]:
 
 @per_document
 def _choice(context: Context) -> _Choice:
-    """Try the path, the setting and the text in turn, until a dictionary knows most of the words."""
+    """Try the path, the setting and the text in turn, until one fits the words."""
+    named = [tag for tag in (detection.from_path(context.path), context.config.language) if tag]
+    guess = cache(lambda: detection.from_words(_sample(context)))
 
     def candidates() -> Iterator[str | None]:
-        yield from (detection.from_path(context.path), context.config.language)
-        yield detection.from_words(_sample(context))
+        yield from named
+        yield guess()  # only if it is needed, since it loads every language's words
 
     plain, missing = [word for word in _sample(context) if word.islower()], None
     for tag in (tag for tag in candidates() if tag and base_of(tag) != "en"):
         is_spaced = base_of(tag) not in detection.UNSPACED
         if not (dictionary := dictionary_for(tag, context.tree.dictionaries) if is_spaced else None):
             missing = missing or tag
-        elif 5 * sum(word in dictionary for word in plain) >= 3 * len(plain) - 5:
+            continue
+        knows_most = 5 * sum(word in dictionary for word in plain) >= 3 * len(plain) - 5
+        if knows_most or (tag in named and guess() == base_of(tag)):
             return _Choice(tag, dictionary)
     return _Choice(missing, None)
 
@@ -162,28 +210,19 @@ def _words(context: Context, dictionary: Dictionary) -> Iterator[_Word]:
                     yield _Word(sentence, *part.span(), word)
 
 
-def _may_be_a_name(word: _Word, tag: str) -> bool:
-    is_inside = word.start > word.sentence.tokens[0].start and word.sentence.passage.block.kind != "heading"
-    return word.text[0].isupper() and is_inside and base_of(tag) not in _CAPITALISE_NOUNS
+def _is_marked_as_a_name(word: _Word) -> bool:
+    """Return whether a word is written as a command is: "uscan(1)", "-mtrace" or "<osamu at"."""
+    text = word.sentence.passage.text
+    is_called = re.match(r"\(\d?\w?\)", text[word.end : word.end + 4])
+    return bool(is_called or re.fullmatch(r"[\s-]-|.?[<$@]", text[max(word.start - 2, 0) : word.start]))
 
 
-def _is_meant(word: str, uses: int, tag: str, dictionary: Dictionary) -> bool:
-    """Return whether an unknown word is a name, or is built on an English term: "Logdatei", "gepusht"."""
-    key = word.lower()
-    # Names are among a language's common words, and so are long words without their accents.
-    is_common = len(word) < 10 and key in common_words(base_of(tag))
-    if word[0].isupper() and (uses > 2 or len(word) < 5 or is_common):
-        return True
-
-    def is_borrowed(part: str) -> bool:
-        return len(part) >= 3 and is_known(part) and frequency(part) > 3.5 and part not in dictionary
-
-    def is_native(part: str) -> bool:
-        return len(part) >= 4 and part.capitalize() in dictionary
-
-    if base_of(tag) not in (*_CAPITALISE_NOUNS, "nl"):
+def _may_be_a_name(word: _Word, tag: str, dictionary: Dictionary) -> bool:
+    """A capital shows a name, inside a sentence. In German and in headings, it does beside another name."""
+    if not word.text[0].isupper():
         return False
-    if (verb := re.fullmatch(r"(?:ge)?(\w{4,}?)(?:t|et|en|te[nrs]?)", word)) and is_borrowed(verb[1]):
-        return True
-    halves = ((key[:cut], key[cut:]) for cut in range(3, len(key) - 3))
-    return any((is_borrowed(a) and is_native(b)) or (is_native(a) and is_borrowed(b)) for a, b in halves)
+    text = word.sentence.passage.text
+    is_inside = word.start > word.sentence.tokens[0].start and word.sentence.passage.block.kind != "heading"
+    before = re.search(r"([^\W\d_]+)\s\Z", text[max(word.start - 40, 0) : word.start])
+    follows_a_name = before and before[1].istitle() and before[1].lower() not in dictionary
+    return bool(follows_a_name) or (is_inside and base_of(tag) not in _CAPITALISE_NOUNS)
