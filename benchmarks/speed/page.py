@@ -9,7 +9,7 @@ from benchmarks.speed.rows import Row
 from benchmarks.speed.site import README, checked, discuss, running, settle, upload
 
 THREADS, MANY = 50, 200
-ROUNDS = 11
+ROUNDS = 25
 MINIMAL = "/minimal"
 REFRESH = {"Galley-Document": "start"}  # as `first-screen.js` asks for the rest
 

@@ -9,7 +9,7 @@ from benchmarks.speed.site import checked, running, settle, upload
 
 TABS = 500
 POLL_SECONDS = 30  # MAX_DELAY in polling.js
-TICKET_SECONDS = 600  # as in web/pulse.py
+TICKET_SECONDS = 600  # as in web/polling.py
 
 
 def measure() -> Iterator[Row]:
