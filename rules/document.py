@@ -42,7 +42,7 @@ def styles_with(mask: Style) -> frozenset[Style]:
 
 
 # A page has thousands of runs and blocks, and a struct is made ten times as fast as a frozen dataclass.
-class Run(Struct, frozen=True, gc=False):
+class Run(Struct, frozen=True, gc=False, omit_defaults=True):
     """Visible text. It maps letter for letter when the lengths agree, and as a whole otherwise.
 
     A line wrap is a run of its own, "\\n", over the line end and the next line's indentation.
@@ -58,7 +58,7 @@ BlockKind = Literal["paragraph", "heading", "cell", "term", "code", "front_matte
 Container = Literal["item", "quote", "table", "table_head", "admonition", "footnote", "definition", "html"]
 
 
-class Block(Struct, frozen=True, gc=False):
+class Block(Struct, frozen=True, gc=False, omit_defaults=True):
     """A leaf of the page. Its span covers its own markup (`## `, fences, an underline)."""
 
     kind: BlockKind

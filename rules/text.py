@@ -125,7 +125,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def with_lf(text: str) -> str:
-    return LINE_END.sub("\n", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Lines:

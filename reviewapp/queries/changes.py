@@ -62,7 +62,9 @@ def _side(file: StoredFile | None) -> tuple[bytes, str] | None:
 
 def _remembered(what: str, change: FileChange, make: Callable[[], T], cache: str = "diffs") -> T:
     key = ":".join([what, *(key_of(file) if file else "" for file in (change.old, change.new))])
-    return cast(T, caches[cache].get_or_set(key, make))
+    if (found := caches[cache].get(key)) is None:  # `get_or_set` would unpickle what it has just stored
+        caches[cache].set(key, found := make())
+    return cast(T, found)
 
 
 def preview_of(review: Review, file: ReviewFile, text: str) -> tuple[str, list[Finding]]:

@@ -33,14 +33,25 @@ class HtmlBlock(NamedTuple):
 def blocks_in(html: str, start: int, end: int) -> Iterator[HtmlBlock]:
     """Yield the outermost blocks between two offsets."""
     while found := _START.search(html, start, end):
-        tag, depth = found[1], 1
-        inner_end = after = found.end()
-        for edge in _EDGES[tag].finditer(html, after, end) if tag != "hr" else ():
-            depth += -1 if edge[1] else 1
-            if not depth:
-                inner_end, after = edge.span()
-                break
+        tag = found[1]
+        inner_end, after = _end_tag(html, tag, found.end(), end)
         yield HtmlBlock(tag, start, after, found[0], found.end(), inner_end)
         start = after
     if html[start:end].strip():
         yield HtmlBlock("", start, end)
+
+
+def _end_tag(html: str, tag: str, start: int, end: int) -> tuple[int, int]:
+    """Return the span of an element's end tag, or an empty one at `start` if it has none."""
+    closing = f"</{tag}>"
+    at = -1 if tag == "hr" else html.find(closing, start, end)
+    if at < 0:
+        return start, start
+    if html.find(f"<{tag}", start, at) < 0:  # as nearly always, so there is nothing to count
+        return at, at + len(closing)
+    depth = 1
+    for edge in _EDGES[tag].finditer(html, start, end):
+        depth += -1 if edge[1] else 1
+        if not depth:
+            return edge.span()
+    return start, start

@@ -56,7 +56,7 @@ def source_diff(old: str, new: str, *, context: int = 3) -> SourceDiff:
 
 
 def _lines(text: str) -> list[str]:
-    lines = LINE_END.split(text)
+    lines = with_lf(text).split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
@@ -138,7 +138,7 @@ def line_end_notes(old: str, new: str) -> tuple[str, ...]:
     notes = []
     old_lf, new_lf = with_lf(old), with_lf(new)
     is_all = old_lf.removesuffix("\n") == new_lf.removesuffix("\n")
-    old_ends, new_ends = LINE_END.findall(old), LINE_END.findall(new)
+    old_ends, new_ends = (LINE_END.findall(text) if "\r" in old or "\r" in new else [] for text in (old, new))
     if old_ends and new_ends and set(old_ends) != set(new_ends):
         notes.append(f"line ends changed from {_name(old_ends)} to {_name(new_ends)}")
     elif is_all and (count := sum(a != b for a, b in zip(old_ends, new_ends, strict=False))):
