@@ -17,7 +17,8 @@ _SUFFIXES = {  # and the parts of speech that take them
 }
 _DOUBLES_ITS_END = re.compile(r"[^aeiou]*[aeiou][bdgmnpt]")
 _BRITISH = re.compile(
-    r"(?<=\w{3})(?:is(?=e[sdr]?$|ing$|ations?$)|ys(?=e[dr]?$|ing$)|our(?=s?$|ed$|ite|al$|ful$))"
+    r"(?<=\w{3})(?:is(?=e[sd]?$|ers?$|ing$|able$|ations?$)|ys(?=ed?$|ers?$|ing$)"
+    r"|our(?=s?$|ed$|ite|al$|ful$))"
 )
 _AMERICAN = {"is": "iz", "ys": "yz", "our": "or"}
 _MUST_CHANGE = re.compile(r"(?:[sx]|[cs]h|ing)\+s|[^aeiou]y\+(?!ing|ish)|(?:ic|[^aeiou]le)\+ly")

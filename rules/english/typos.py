@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from rules.english.inflection import technical_nouns
+from rules.english.inflection import is_listed, technical_nouns
 from rules.english.lexicon import data_file, dictionary, frequency, pair_frequency, technical_words
 from rules.english.tags import is_function_word
 
@@ -29,6 +29,7 @@ _AT_THE_END = 0.4
 _SECOND_TYPO = 0.3
 
 _LETTERS = ascii_lowercase + "'"
+_SET_PHRASE = 4.2  # a Zipf frequency
 _TWO_TYPOS_FROM = 7  # letters
 _SIMILAR_SOUNDS = ("aeiouy", "csz", "ck", "ct", "dt", "mn", "gj", "fv", "bp")
 _MAKE_COMPOUNDS = frozenset(
@@ -115,12 +116,16 @@ def guesses(word: str) -> tuple[Guess, ...]:
 
 def _run_together(word: str) -> Iterator[Guess]:
     """Yield two words that often stand together, with the space left out."""
+    if word[0] == "a" and (often := pair_frequency("a", word[1:])) > _SET_PHRASE:  # but not "aclose"
+        yield Guess(often - _OMISSION, f"a {word[1:]}", _OMISSION)
     for cut in range(2, len(word) - 1):
         pair = word[:cut], word[cut:]
-        if _MAKE_COMPOUNDS.isdisjoint(pair) and (often := pair_frequency(*pair)):
-            # Writers coin "textfile" on purpose, and never "andstart".
-            cost = _OMISSION if any(map(is_function_word, pair)) else _INSERTION
-            yield Guess(often - cost, " ".join(pair), cost)
+        if not _MAKE_COMPOUNDS.isdisjoint(pair) or not (often := pair_frequency(*pair)):
+            continue
+        if any(map(is_function_word, pair)):
+            yield Guess(often - _OMISSION, " ".join(pair), _OMISSION)
+        elif pair[1] not in technical_words() or is_listed(pair[1]):  # a clipped word ends a name: "userinfo"
+            yield Guess(often - _INSERTION, " ".join(pair), _INSERTION)  # writers coin "textfile" on purpose
 
 
 def _undoubled(word: str) -> list[str]:

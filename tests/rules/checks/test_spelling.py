@@ -8,6 +8,7 @@ from tests.rules.findings import assert_flags, context_for, findings_of
     ("marked", "right"),
     [
         ("It works ⟦accross⟧ clusters.", "across"),
+        ("There are ⟦afew⟧ jobs left.", "a few"),
         ("Do this before ⟦intializing⟧ the model.", "initializing"),
         ("⟦Teh⟧ end is near.", "The"),
         ("We ⟦recieve⟧ jobs.", "receive"),
@@ -37,6 +38,20 @@ def test_a_slip_is_found_and_mended(marked, right):
     ],
 )
 def test_code_names_and_jargon_are_left_alone(text):
+    assert findings_of("spelling", text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The tokeniser calls the normaliser, which is customisable.",
+        "The operation was canceled, as the other had been cancelled.",
+        "The worker rereads the file, and reads it once more.",
+        "The address may hold a userinfo part, and the form has two textboxes.",
+        "Replacements that a script computes are not offered.",
+    ],
+)
+def test_regular_forms_and_british_or_american_spellings_are_left_alone(text):
     assert findings_of("spelling", text) == []
 
 

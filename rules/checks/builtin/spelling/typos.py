@@ -13,9 +13,16 @@ from rules.checks.prose.hits import match_case, prose_hit
 from rules.checks.prose.language import english_metadata
 from rules.checks.prose.occurrences import Place, distinct_tokens, key_counts
 from rules.checks.prose.vocabulary import code_words, project_words
-from rules.english.inflection import inflect
+from rules.english.inflection import inflect, parts_of_speech
 from rules.english.known_words import americanise, is_compound, is_known, is_redone, is_well_formed
-from rules.english.lexicon import dictionary, frequency, likelihood, pair_frequency, technical_words
+from rules.english.lexicon import (
+    dictionary,
+    frequency,
+    likelihood,
+    pair_frequency,
+    technical_words,
+    word_list,
+)
 from rules.english.tags import is_function_word
 from rules.english.tokens import Sentence, Token
 from rules.english.typos import (
@@ -27,11 +34,13 @@ from rules.english.typos import (
     typo_cost,
     with_usual_suffix,
 )
-from rules.languages.variants import regular_respellings
+from rules.languages.variants import Variant, regular_respellings, respelled
 
 _PART = re.compile(r"([A-Za-z]+(?:['’](?![sS]\b)[A-Za-z]+)?)(?:['’][sS])?")
 _ALTERNATIVES = re.compile(r"[A-Za-z]{3,20}/[A-Za-z]{3,20}")
 _INITIAL = re.compile(r"[(\[][A-Za-z][)\]]")  # set apart from the rest of its word: "(M)odel", "[q]uit"
+_ALWAYS_WITH_Z = re.compile(r"(?<!a)(?<!the)siz")  # from "size", unlike "emphasize" and "synthesize"
+_VARIANTS: tuple[Variant, ...] = ("American", "British")
 _MAX_FIXES = 3
 _MAX_UNKNOWN = 5000  # different words; a book has fewer, and each takes a search of the dictionary
 # By word length. Any short string is near some word, so short words need a higher score.
@@ -131,9 +140,17 @@ def _suffix_fix(context: Context, key: str) -> str | None:
 def _guess(context: Context, word: _Word, uses: Counter[str]) -> Iterator[Hit]:
     if ranked := _ranked(word, uses):
         margin = ranked[0].score - _threshold(word, ranked[0], uses[word.key])
-        if margin >= 0:
+        if margin >= 0 and not _is_spelled_so_elsewhere(word.key, ranked):
             is_sure = margin >= 1.5 and uses[word.key] == 1 and _leaves_no_doubt(word, ranked)
             yield from _report(context, word, [guess.word for guess in ranked], is_sure=is_sure)
+
+
+def _is_spelled_so_elsewhere(key: str, ranked: list[Guess]) -> bool:
+    """Return whether a word is the American or British form of a known one: "canceled", "tokeniser"."""
+    if (american := americanise(key)).count("z") > key.count("z") and not _ALWAYS_WITH_Z.search(american):
+        return is_known(american) or any(guess.word == american for guess in ranked)
+    best = ranked[0].word
+    return any(best in regular_respellings(key, each) and respelled(key, each) == best for each in _VARIANTS)
 
 
 def _too_many(word: _Word) -> Hit:
@@ -167,7 +184,8 @@ def _threshold(word: _Word, best: Guess, uses: int) -> float:
     """Return the score that a guess must reach. It rises with each sign that the word is intended."""
     threshold = frequency(word.key) + _THRESHOLD_BY_LENGTH.get(len(word.key), -1.6)
     if is_well_formed(word.key):
-        is_own_stem = word.key.startswith(best.word) and word.key[-1] != "s"
+        has_a_prefix = word.key.removesuffix(best.word) in word_list("prefixes")  # "rereads"
+        is_own_stem = has_a_prefix or (word.key.startswith(best.word) and word.key[-1] != "s")
         threshold += 1.0 if best.cost <= DOUBLING else 4.0 if is_own_stem else 2.5
     elif is_compound(word.key) and best.cost > 1 and " " not in best.word:
         threshold += 1.5
@@ -249,12 +267,16 @@ def _look_alikes(word: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def _likelier(before: str, word: str, after: str) -> list[tuple[str, float, float]]:
     """Return each look-alike that may fit better, with its margin if the document uses it, and if not."""
+    if not (before.isalpha() or after.isalpha() or frequency(word) < _RARE):  # nothing could speak for one
+        return []
     if pair_frequency(before, word) or pair_frequency(word, after):
         return []
+    # After a noun, "computes" has a subject, so "computers" is no likelier.
+    doers = word[:-1] + "rs" if word.endswith("es") and "NOUN" in parts_of_speech(before) else None
     found = [
         (other, if_used, _margin(before, word, after, other, is_used=False))
         for other in _look_alikes(word)
-        if (if_used := _margin(before, word, after, other, is_used=True)) >= 0
+        if other != doers and (if_used := _margin(before, word, after, other, is_used=True)) >= 0
     ]
     return [] if found and (inflect(word, "BASE") in technical_words() or is_redone(word)) else found
 
