@@ -8,20 +8,22 @@ import argparse
 import json
 import random
 import resource
+import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from reviewapp.engine import language_model
-from rules.checks.builtin.grammar.word_choice import readable_sentences
+from rules.checks.builtin.grammar.word_choice import readable_sentences, word_choice
 from rules.checks.context import Context
 from rules.checks.engine import run_all, run_category
 from rules.checks.finding import Finding
@@ -98,24 +100,46 @@ def score(title: str, corpus: Path, repositories: Sequence[str]) -> None:
     )
 
 
-def score_model(title: str, corpus: Path, repositories: Sequence[str], model: Path, every: int) -> None:
-    """Count what a model adds. It reads the sentences of missed fixes, and a sample of the well-kept ones."""
-    fixes, added, right = fixes_of(corpus, repositories), 0, 0
-    missed = [fix for fix in fixes if not touching(findings(corpus / fix["doc"]), fix)]
-    for fix in missed:
+def found_by(galley: Sequence[str], paths: Iterable[Path]) -> dict[Path, list[Finding]]:
+    """Run some release of `galley check`, and keep only the rule and the span of each finding."""
+    done = subprocess.run([*galley, "check", "--format", "json", *paths], capture_output=True, check=False)
+    found = defaultdict(list)
+    for row in json.loads(done.stdout):
+        found[Path(row["path"]).resolve()].append(
+            Finding(row["rule"], "notice", row["start"], row["end"], "", (), "")
+        )
+    return found
+
+
+def model_fixes(title: str, corpus: Path, repositories: Sequence[str], model: Path, galley: str) -> None:
+    """Count the fixes that a model adds to the rules of `galley`. It reads the sentences of those missed."""
+    fixes, count = fixes_of(corpus, repositories), Counter[str]()
+    by_rules = found_by(shlex.split(galley), {corpus / fix["doc"] for fix in fixes})
+    for fix in fixes:
+        if touching(by_rules[(corpus / fix["doc"]).resolve()], fix):
+            count["rules"] += 1
+            continue
         context = context_of(corpus / fix["doc"])
         spans = ((each, each.passage.span(*each.span) or (0, 0)) for each in readable_sentences(context))
         there = [words_of(each) for each, (start, end) in spans if start < fix["end"] and end > fix["start"]]
-        for found in touching(model_findings(context, language_model.read(model, there)), fix)[:1]:
+        context = replace(context, choices=language_model.read(model, there))
+        own = [each for each in run_category("grammar", context) if each.rule == word_choice.id]
+        for found in touching(own, fix)[:1]:
             text = context.document.source
             meant = text[: fix["start"]] + fix["right"] + text[fix["end"] :]
             offered = (text[: found.start] + each.text + text[found.end :] for each in found.fixes[:1])
-            added, right = added + 1, right + (meant in offered)
-    print(f"{title}: {len(fixes) - len(missed)} + {added} of {len(fixes)} fixes, {right} with the right fix")
+            count.update(model=1, right=meant in offered)
+    print(
+        f"{title}: {count['rules']} + {count['model']} of {len(fixes)} fixes,"
+        f" {(count['rules'] + count['model']) / len(fixes):.1%}; {count['right']} with the same fix"
+    )
+
+
+def model_noise(title: str, corpus: Path, repositories: Sequence[str], model: Path) -> None:
     documents, more, start = documents_of(corpus, repositories), 0, time.process_time()
     for context in map(context_of, documents):
-        more += len(model_findings(context, language_model.read(model, sentences_to_read(context)[::every])))
-    thousands = sum(len(read(path).split()) for path in documents) / every / 1000
+        more += len(model_findings(context, language_model.read(model, sentences_to_read(context))))
+    thousands = sum(len(read(path).split()) for path in documents) / 1000
     seconds = (time.process_time() - start) / thousands
     print(f"{title}: {more} findings, so {more / thousands:.2f} and {seconds:.1f} s more per 1,000 words")
 
@@ -161,10 +185,16 @@ def wall_time(corpus: Path) -> None:
         settings.write_text("MinAlertLevel = suggestion\n[*]\nBasedOnStyles = Vale\n")
         documents = documents_of(corpus, [""])
         commands: list[list[str | Path]] = [["galley", "check"], ["vale", "--config", settings]]
-        for command in commands:
-            start = time.monotonic()
-            cpu = child_cpu([*command, *documents])
-            print(f"{command[0]}: {time.monotonic() - start:.1f} s, and {cpu:.1f} s of CPU")
+        runs = [[wall_and_cpu([*command, *documents]) for command in commands] for _ in range(3)]
+    for index, measure in enumerate(("wall", "CPU")):
+        galley, vale = (statistics.median(run[tool][index] for run in runs) for tool in (0, 1))
+        print(f"{measure}: galley {galley:.2f} s, vale {vale:.2f} s, ratio {galley / vale:.2f}")
+
+
+def wall_and_cpu(command: Sequence[str | Path]) -> tuple[float, float]:
+    start = time.monotonic()
+    cpu = child_cpu(command)
+    return time.monotonic() - start, cpu
 
 
 def prose_cpu(text: str) -> float:
@@ -189,21 +219,24 @@ def main() -> None:
         "measure",
         nargs="?",
         default="halves",
-        choices=["halves", "model", "sample", "cold", "wall", "growth"],
+        choices=["halves", "model-fixes", "model-noise", "sample", "cold", "wall", "growth"],
     )
     parser.add_argument("--seed", type=int, default=1, help="of the sample")
     parser.add_argument("--model", default="distilbert/distilroberta-base")
-    parser.add_argument("--every", type=int, default=3, help="the model reads one in so many sentences")
+    parser.add_argument("--galley", default="galley", help="the command whose rules the model adds to")
     args = parser.parse_args()
     repositories = sorted(path.name for path in (args.corpus / "docs").iterdir())
+    halves = {"first half": repositories[::2], "second half": repositories[1::2]}
     match args.measure:
         case "halves":
-            score("first half", args.corpus, repositories[::2])
-            score("second half", args.corpus, repositories[1::2])
-            score("all", args.corpus, repositories)
-        case "model":
-            for title, half in (("second half", repositories[1::2]), ("first half", repositories[::2])):
-                score_model(title, args.corpus, half, language_model.locate(args.model), args.every)
+            for title, part in (halves | {"all": repositories}).items():
+                score(title, args.corpus, part)
+        case "model-fixes":
+            for title, half in halves.items():
+                model_fixes(title, args.corpus, half, language_model.locate(args.model), args.galley)
+        case "model-noise":
+            for title, half in halves.items():
+                model_noise(title, args.corpus, half, language_model.locate(args.model))
         case "sample":
             sample(documents_of(args.corpus, repositories), args.seed)
         case "cold":

@@ -11,7 +11,7 @@ from rules.english.word_choice import Words, choose
 from rules.errors import RulesError
 
 if TYPE_CHECKING:
-    from rules.english.masked_model import MaskedModel
+    from rules.english.slip_detector import SlipDetector
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 SLOWER = 10  # times the limit of other checks
@@ -39,15 +39,19 @@ def locate(name: str) -> Path:
 
 
 @cache
-def load(folder: Path) -> "MaskedModel":
+def load(folder: Path) -> "SlipDetector":
     from rules.english.masked_model import MaskedModel
+    from rules.english.slip_detector import MODEL, SlipDetector
 
     try:
-        return MaskedModel(folder)
+        detector = SlipDetector(MaskedModel(folder))
     except MemoryError:
         raise
     except Exception as error:  # each of the three files' readers has errors of its own
-        raise _unusable(str(folder), f"It is damaged, or no RoBERTa masked language model: {error}") from None
+        raise _unusable(str(folder), f"It is damaged, or is not {MODEL}: {error}") from None
+    if not detector.fits_its_model:
+        raise _unusable(str(folder), f"Galley can read only {MODEL}, and this is another model.")
+    return detector
 
 
 def batches(sentences: Sequence[Words]) -> Iterator[Sequence[Words]]:

@@ -3,6 +3,7 @@
 The forward pass is a few matrix products, so NumPy runs it, and the `model` extra needs no PyTorch.
 """
 
+import hashlib
 import json
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,15 +28,20 @@ class MaskedModel:
         self._words = self._weights["roberta.embeddings.word_embeddings.weight"]
         self.first, self.mask, self.last = self._tokenizer.encode("<mask>").ids
         self.pieces = lru_cache(maxsize=16384)(self._pieces)
-        self.logits(self.read([[self.mask]], [[0]])[0], [self.mask])  # fails now if a weight is missing
+        self.fill([[self.mask]])  # fails now if a weight is missing
+
+    @property
+    def fingerprint(self) -> str:
+        """What tells this model from another of its shape."""
+        return hashlib.sha256(self._weights["roberta.embeddings.LayerNorm.bias"].tobytes()).hexdigest()[:16]
 
     def _pieces(self, text: str) -> list[int]:
         """Return the ids of the word pieces of `text`. A word in mid-sentence starts with a space."""
         ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
         return ids
 
-    def read(self, texts: Sequence[Sequence[int]], places: Sequence[Sequence[int]]) -> Matrix:
-        """Return a row for each of the places in each text, for `logits` to score."""
+    def states(self, texts: Sequence[Sequence[int]], places: Sequence[Sequence[int]], layers: int) -> Matrix:
+        """Return a row for each of the places in each text: its state after so many layers."""
         ids = [[self.first, *text, self.last] for text in texts]
         bounds = list(pairwise(accumulate(map(len, ids), initial=0)))
         positions = np.concatenate([np.arange(2, len(each) + 2) for each in ids])
@@ -43,7 +49,6 @@ class MaskedModel:
         x += self._weights["roberta.embeddings.position_embeddings.weight"][positions]
         x += self._weights["roberta.embeddings.token_type_embeddings.weight"][0]
         x = self._norm("roberta.embeddings.LayerNorm", x)
-        layers = self._config["num_hidden_layers"]
         for number in range(layers):
             layer = f"roberta.encoder.layer.{number}"
             attended = self._attend(f"{layer}.attention.self", x, bounds)
@@ -54,15 +59,13 @@ class MaskedModel:
                 x, attended = x[rows], attended[rows]
             x = self._add(f"{layer}.attention.output", x, attended)
             x = self._add(f"{layer}.output", x, _gelu(self._dense(f"{layer}.intermediate.dense", x)))
-        return self._norm("lm_head.layer_norm", _gelu(self._dense("lm_head.dense", x)))
+        return x
 
-    def logits(self, row: Matrix, pieces: Sequence[int]) -> Matrix:
-        """Return the pieces' log-probabilities at one place, plus a constant."""
-        return self._words[list(pieces)] @ row + self._weights["lm_head.bias"][list(pieces)]
-
-    def log_probabilities(self, rows: Matrix) -> Matrix:
-        """Return, for each row, the natural logarithm of every piece's probability."""
-        logits: Matrix = rows @ self._words.T + self._weights["lm_head.bias"]
+    def fill(self, texts: Sequence[Sequence[int]]) -> Matrix:
+        """Return, for the mask in each text, the natural logarithm of every piece's probability."""
+        x = self.states(texts, [[text.index(self.mask)] for text in texts], self._config["num_hidden_layers"])
+        x = self._norm("lm_head.layer_norm", _gelu(self._dense("lm_head.dense", x)))
+        logits: Matrix = x @ self._words.T + self._weights["lm_head.bias"]
         logits -= logits.max(-1, keepdims=True)
         logits -= np.log(np.exp(logits).sum(-1, keepdims=True))
         return logits

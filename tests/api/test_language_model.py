@@ -1,6 +1,7 @@
 """The model job, with the real model. The first run with `--all` downloads it, about 330 MB."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -8,7 +9,9 @@ from click.testing import CliRunner
 from reviewapp.cli import main
 from reviewapp.engine import language_model
 from reviewapp.engine.calls import TimeLimit
+from rules.checks.builtin.grammar.word_choice import word_choice
 from rules.checks.model_job import sentences_to_read
+from rules.errors import RulesError
 from tests.rules.findings import context_for
 
 MODEL = "distilbert/distilroberta-base"
@@ -51,6 +54,29 @@ def test_the_command_line_reads_a_model_from_a_folder_and_fixes_nothing(folder, 
         ("grammar.word_choice", ["directly"])
     ]
     assert page.read_text() == SLIP
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("Read the guide for details how to install it.", "Read the guide for details on how to install it."),
+        ("Restart the server it when the file changes.", "Restart the server when the file changes."),
+        ("Use the plain client, rather that a session.", "Use the plain client, rather than a session."),
+        ("The server restarts when the file changes.", "The server restarts when the file changes."),
+    ],
+)
+def test_a_word_is_added_left_out_or_replaced(folder, text, right):
+    context = context_for(text)
+    context = replace(context, choices=language_model.read(folder, sentences_to_read(context)))
+    for hit in word_choice.check(context):
+        text = text[: hit.start] + hit.fixes[0].text + text[hit.end :]
+    assert text == right
+
+
+def test_another_model_of_the_same_shape_is_refused(folder, monkeypatch):
+    monkeypatch.setattr("rules.english.masked_model.MaskedModel.fingerprint", "another")
+    with pytest.raises(RulesError, match=f"only {MODEL}"):
+        language_model.load.__wrapped__(folder)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from rules.checks import Context, Hit, rule
 from rules.checks.prose.hits import prose_hit
 from rules.checks.prose.language import english_sentences
-from rules.checks.prose.vocabulary import project_words
+from rules.checks.prose.vocabulary import code_words, project_words
+from rules.english.lexicon import dictionary
 from rules.english.tokens import Sentence
 from rules.english.word_choice import words_of
 
@@ -24,7 +25,7 @@ def readable_sentences(context: Context) -> list[Sentence]:
 
 @rule(
     "grammar.word_choice",
-    summary="A language model finds another word far likelier, or a small word missing.",
+    summary="A language model finds another word far likelier, or a small word missing or left over.",
     why="Many slips leave only real words behind. This rule runs where `GALLEY_LANGUAGE_MODEL` is set.",
     bad="The package can be installed ⟦directory⟧ from the repository.",
     good="The package can be installed directly from the repository.",
@@ -39,6 +40,13 @@ def word_choice(context: Context) -> Iterator[Hit]:
                 fix = f"{before.text}{text} {token.text}"
                 message = f"“{text.strip()}” may be missing here."
                 yield from prose_hit(context, passage, before.start, token.end, message, [fix])
-            elif token.key not in project_words(context):
+            elif not text:
+                span, after = (token.start, sentence.tokens[at + 1].end), sentence.tokens[at + 1].text
+                yield from prose_hit(context, passage, *span, f"“{token.text}” may be left over.", [after])
+            elif not _is_a_term(context, token.key):
                 message = f"“{text.strip()}” fits here far better than “{token.text}”."
                 yield from prose_hit(context, passage, *token.span, message, [text.strip()])
+
+
+def _is_a_term(context: Context, key: str) -> bool:
+    return key in project_words(context) or (key not in dictionary() and key in code_words(context))
