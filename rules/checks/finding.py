@@ -39,5 +39,10 @@ class Finding:
     is_about_document: bool = False  # its span only shows one example
 
 
+def safe_fix(finding: Finding) -> Fix | None:
+    """Return the finding's best fix if it is safe. A safe second choice is still a guess."""
+    return finding.fixes[0] if finding.fixes and finding.fixes[0].safe else None
+
+
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: (finding.start, finding.end, finding.rule))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rules.checks.config import Config
 from rules.checks.context import Context
 from rules.checks.engine import run_all
-from rules.checks.finding import Finding, Fix, in_order
+from rules.checks.finding import Finding, in_order, safe_fix
 from rules.checks.safety.place import is_running_prose
 from rules.checks.safety.result import Change, harmless_changes
 from rules.document import Document
@@ -17,11 +17,6 @@ from rules.sites.detection import Reading
 from rules.text import encode
 
 MAX_PASSES = 20
-
-
-def safe_fix(finding: Finding) -> Fix | None:
-    """Return the finding's best fix if it is safe. A safe second choice is still a guess."""
-    return finding.fixes[0] if finding.fixes and finding.fixes[0].safe else None
 
 
 def choose_safe(findings: Iterable[Finding]) -> list[Finding]:

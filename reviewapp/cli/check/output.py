@@ -13,8 +13,7 @@ import click
 
 from reviewapp.cli.files import printable
 from rules.checks.engine import all_rules
-from rules.checks.finding import Finding
-from rules.checks.fixes import safe_fix
+from rules.checks.finding import Finding, safe_fix
 from rules.checks.helpers import counted
 from rules.checks.registry import Rule
 from rules.text import Decoded, Lines, encode

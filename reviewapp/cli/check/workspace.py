@@ -49,6 +49,9 @@ class Workspace:
         self.vale_setup = cache(lambda ini: read_setup(ini, self.vale_root(ini), online))
         self._setup_files = cache(lambda ini: setup_files_of(ini, self.vale_root(ini)))
         self._dictionaries = cache(dictionaries_in)
+        self._above = cache(partial(_up_to_repository, or_all=True))
+        self._ini_for = cache(lambda folder: nearest_ini(self._above(folder)))
+        self._settings_for = cache(self._nearest_settings)
         self._matcher = cache(_ignore_matcher)
         self._repository_tree = cache(repository_tree)
 
@@ -60,10 +63,10 @@ class Workspace:
         return config
 
     def vale_ini(self, file: Path) -> Path | None:
-        return nearest_ini(_up_to_repository(file.parent, or_all=True))
+        return self._ini_for(file.parent)
 
     def vale_root(self, ini: Path) -> Path:
-        return _up_to_repository(ini.parent, or_all=True)[-1]
+        return self._above(ini.parent)[-1]
 
     def is_excluded(self, path: Path, is_folder: bool = False) -> bool:
         if path.suffix == ".txt" and (ini := self.vale_ini(path)) and path in self._setup_files(ini):
@@ -111,7 +114,7 @@ class Workspace:
 
     def team_files(self, folder: Path) -> list[Path]:
         """Return the Vale set-up and the dictionaries that a folder's documents are checked with."""
-        above = _up_to_repository(folder, or_all=True)
+        above = self._above(folder)
         found = [Path(path) for each in above for path in self._dictionaries(each / DICTIONARY_FOLDER)]
         return [*found, *self._setup_files(ini)] if (ini := nearest_ini(above)) else found
 
@@ -120,7 +123,7 @@ class Workspace:
         return self._settings(settings) if settings else Config()
 
     def _dictionaries_for(self, file: Path) -> dict[str, str]:
-        folders = [folder / DICTIONARY_FOLDER for folder in _up_to_repository(file.parent, or_all=True)]
+        folders = [folder / DICTIONARY_FOLDER for folder in self._above(file.parent)]
         found = {path: text for folder in folders for path, text in self._dictionaries(folder).items()}
         styles = self.vale_setup(ini).files if (ini := self.vale_ini(file)) else {}
         return found | {path: text for path, text in styles.items() if is_dictionary(path)}
@@ -150,12 +153,14 @@ class Workspace:
         return ignored or self.is_excluded(path, is_folder)
 
     def _settings_file(self, file: Path) -> Path | None:
-        found = (folder / FILE_NAME for folder in _up_to_repository(file.parent, or_all=True))
-        return self.chosen_settings or next(filter(os.path.isfile, found), None)
+        return self.chosen_settings or self._settings_for(file.parent)
+
+    def _nearest_settings(self, folder: Path) -> Path | None:
+        return next(filter(os.path.isfile, (each / FILE_NAME for each in self._above(folder))), None)
 
     def _root(self, file: Path) -> Path:
         """Return the repository, else the settings' folder, else `/`, so that `../a.md` is in reach."""
-        top, settings = _up_to_repository(file.parent, or_all=True)[-1], self._settings_file(file)
+        top, settings = self._above(file.parent)[-1], self._settings_file(file)
         if settings and top == top.parent and file.is_relative_to(settings.parent):
             return settings.parent
         return top

@@ -14,7 +14,7 @@ A set of places in the document is the bits of one integer, so a slot is tried e
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -97,6 +97,13 @@ def _parse(pattern: str) -> _Pattern:
     return _Pattern(before, len(focus), after, fixed, needs)
 
 
+@lru_cache(maxsize=16384)
+def _split(tags: frozenset[str]) -> tuple[frozenset[str], frozenset[str]]:
+    """Return a token's grammatical tags, and its words."""
+    kind = frozenset(filter(str.isupper, tags))
+    return kind, tags - kind
+
+
 class _Index:
     """The positions of each tag. A sentence boundary takes positions of its own."""
 
@@ -111,13 +118,21 @@ class _Index:
         for text, positions in self._inside.items():
             if token := self._tokens[positions[0]]:
                 self._by_tags[tags_of(token, is_name=not text.islower() and text != "I")] += positions
-        self._by_tag: dict[str, list[list[int]]] = defaultdict(list)
+        # Thousands of words share a few hundred sets of grammatical tags, which are in capitals.
+        kinds: dict[frozenset[str], list[int]] = defaultdict(list)
+        self._by_word: dict[str, list[list[int]]] = defaultdict(list)
         for tags, positions in self._by_tags.items():
-            for tag in tags:
-                self._by_tag[tag].append(positions)
-        self._tags = frozenset(self._by_tag)
-        self._everywhere = (1 << len(self._tokens)) - 1
+            kind, words = _split(tags)
+            kinds[kind] += positions
+            for word in words:
+                self._by_word[word].append(positions)
         self._having: dict[str, int] = {}
+        for kind, positions in kinds.items():
+            bits = self._bits(positions)
+            for tag in kind:
+                self._having[tag] = self._having.get(tag, 0) | bits
+        self._tags = frozenset(self._by_word).union(self._having)
+        self._everywhere = (1 << len(self._tokens)) - 1
         self._passing: dict[_Slot, int] = {}
 
     def _add(self, sentence: Sentence, names: set[str]) -> None:
@@ -141,12 +156,15 @@ class _Index:
         self._tokens += [*tokens, *[None] * _EDGE_WIDTH]
         self._passages += [passage] * (len(tokens) + _EDGE_WIDTH)
 
+    def _bits(self, positions: Iterable[int]) -> int:
+        bits = bytearray(len(self._tokens) // 8 + 1)
+        for position in positions:
+            bits[position >> 3] |= 1 << (position & 7)
+        return int.from_bytes(bits, "little")
+
     def _find_tag(self, tag: str) -> int:
         if tag not in self._having:
-            bits = bytearray(len(self._tokens) // 8 + 1)
-            for position in chain.from_iterable(self._by_tag[tag]):
-                bits[position >> 3] |= 1 << (position & 7)
-            self._having[tag] = int.from_bytes(bits, "little")
+            self._having[tag] = self._bits(chain.from_iterable(self._by_word[tag]))
         return self._having[tag]
 
     def _find_slot(self, slot: _Slot) -> int:

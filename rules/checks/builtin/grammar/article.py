@@ -1,7 +1,6 @@
 """The rule for "a" and "an"."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from rules.checks import Context, Hit, rule
 from rules.checks.prose.hits import match_case, prose_hit
@@ -25,8 +24,9 @@ from rules.passages import MASK, Passage
 def article(context: Context) -> Iterator[Hit]:
     for sentence in english_sentences(context):
         passage = sentence.passage
-        for index, (token, following) in enumerate(pairwise(sentence.tokens)):
-            if token.key not in ("a", "an") or is_function_word(following.key):
+        for index in [at for at, token in enumerate(sentence.tokens[:-1]) if token.key in ("a", "an")]:
+            token, following = sentence.tokens[index : index + 2]
+            if is_function_word(following.key):
                 continue
             if index and _is_the_letter(sentence.tokens[index - 1], token, following):
                 continue

@@ -96,8 +96,8 @@ def _is_accidental(passage: Passage, tokens: Sequence[Token], index: int, size: 
 )
 def doubled_prefix(context: Context) -> Iterator[Hit]:
     for sentence in english_sentences(context):
-        for word in sentence.words:
-            found = len(word.key) > 6 and _DOUBLED.fullmatch(word.key)
+        for word in [token for token in sentence.tokens if len(token.key) > 6 and token.kind == "word"]:
+            found = _DOUBLED.fullmatch(word.key)
             if found and _is_doubled(found) and word.key not in project_words(context):
                 message = f"“{word.text}” has the prefix “{found[1]}” twice."
                 fixes = [match_case(word.text, found[2])]
