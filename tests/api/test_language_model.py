@@ -59,7 +59,7 @@ def test_the_command_line_reads_a_model_from_a_folder_and_fixes_nothing(folder, 
 @pytest.mark.parametrize(
     ("text", "right"),
     [
-        ("Read the guide for details how to install it.", "Read the guide for details on how to install it."),
+        ("The cache must cleared before each run.", "The cache must be cleared before each run."),
         ("Restart the server it when the file changes.", "Restart the server when the file changes."),
         ("Use the plain client, rather that a session.", "Use the plain client, rather than a session."),
         ("The server restarts when the file changes.", "The server restarts when the file changes."),
