@@ -44,7 +44,7 @@ class Kept:
 
 @dataclass(frozen=True)
 class Storage:
-    parts: list[Part]  # the largest first
+    parts: list[Part]  # the largest first, and `OTHER` last
     kept: list[Kept]
     prune_hours: int
     pruned_at: datetime | None
@@ -58,9 +58,10 @@ class Storage:
 def storage() -> Storage:
     sizes = _database_sizes()
     sizes["Mail kept on disk"] = sum(file.stat().st_size for file in settings.MAIL_DIR.glob("*/*"))
+    ordered = sorted(sizes.most_common(), key=lambda each: each[0] == OTHER)
     pruned_at, deleted = cache.get(LAST_PRUNING, (None, {}))
     return Storage(
-        parts=[Part(name, size) for name, size in sizes.most_common() if size > 0],
+        parts=[Part(name, size) for name, size in ordered if size > 0],
         kept=[Kept(kind, days, deleted.get(kind)) for kind, days in settings.KEEP_DAYS.items()],
         prune_hours=settings.PRUNE_HOURS,
         pruned_at=pruned_at,

@@ -112,4 +112,5 @@ def test_an_admin_sees_what_takes_the_space_and_prunes(review, admin):
     storage = admin.get("/admin/storage")
     assert {each["kind"]: each["deleted"] for each in storage["kept"]}["renderings"] == 1
     assert {"Renderings", "Findings", "Delivery logs"} <= {part["name"] for part in storage["parts"]}
+    assert storage["parts"][-1]["name"] == "Everything else"
     assert "It last ran" in admin.page("/admin/storage")
