@@ -5,7 +5,7 @@ import re
 from reviewapp.web.context import ReviewContext
 from rules.formats.elements import VOID
 
-CARDS = 6
+CARDS = 4  # as many as fit beside the text on a laptop
 HEADINGS = 60
 LINES = 150
 CHARACTERS = 30_000  # of HTML, which is several screens
