@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 
-from benchmarks.speed.rows import Row
+from benchmarks.speed.rows import Row, ms
 from benchmarks.speed.site import README, Site, checked, discuss, running, settle, upload
 from reviewapp.engine.sandbox import IDLE_SECONDS
 
@@ -25,7 +25,9 @@ def measure() -> Iterator[Row]:
         working = mebibytes(site)
         time.sleep(IDLE_SECONDS + 3)
         idle = mebibytes(site)
-    yield Row("Memory when idle, in MiB", f"{working:.0f} MiB straight after work", idle, 250)
+        page = people[0].seconds_for(reviews[0].url)
+    measured = f"{working:.0f} MiB straight after work, and the next page takes {ms(page)}"
+    yield Row("Memory when idle, in MiB", measured, idle, 250)
 
 
 def mebibytes(site: Site) -> float:
