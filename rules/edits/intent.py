@@ -122,11 +122,11 @@ def _opens_block(editor: Editor, change: Change) -> bool:
 def _span_after(part: Edit, edits: list[Edit]) -> Span | None:
     shift = 0
     for edit in edits:
-        if edit.start <= part.start and part.end <= edit.end and part.text in edit.text:
-            guess = part.start - edit.start
-            found = [at for at in range(len(edit.text)) if edit.text.startswith(part.text, at)]
-            start = edit.start + shift + min(found, key=lambda at: abs(at - guess))
-            return start, start + len(part.text)
+        if edit.start <= part.start and part.end <= edit.end:
+            pattern = r"\\?\|".join(map(re.escape, part.text.split("|")))  # an editor may escape a pipe
+            if found := [each.span(1) for each in re.finditer(f"(?=({pattern}))", edit.text)]:
+                start, end = min(found, key=lambda span: abs(edit.start + span[0] - part.start))
+                return edit.start + shift + start, edit.start + shift + end
         shift += len(edit.text) - (edit.end - edit.start)
     return None
 

@@ -31,7 +31,7 @@ class SiteEditor(MarkdownEditor, ABC):
         super().repair(batch)
 
     def _source_for(self, edit: Edit) -> str:
-        if not any(sign in edit.text for sign in "{<\"'"):
+        if not any(sign in edit.text for sign in "{<|\"'"):
             return edit.text
         around = [each for each in self.document.markup if each.start < edit.start and edit.end < each.end]
         if argument := next((each for each in around if self._is_argument(each)), None):
