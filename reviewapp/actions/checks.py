@@ -8,7 +8,7 @@ from django.db.models import F
 
 from reviewapp.access import Level
 from reviewapp.actions.actors import bot
-from reviewapp.actions.dismissals import Matcher
+from reviewapp.actions.dismissals import Matcher, dismissals_of_run
 from reviewapp.actions.duplicate_findings import drop_duplicates
 from reviewapp.actions.events import Kind, record, touch
 from reviewapp.actions.guards import locked, refuse_ended, writing
@@ -70,7 +70,8 @@ def end_run(run: CheckRun, findings: Sequence[Finding], *, seconds: float | None
     dismissals = Matcher(review, carry_in_job)
     dismissals.mark(findings)  # carrying can be slow, so it is first done before the lock
     with locked(review):
-        outcome = State.FOUND if findings or run.error else State.PASSED
+        has_report = bool(run.error) and not dismissals_of_run(run).exists()
+        outcome = State.FOUND if findings or has_report else State.PASSED
         state = run.state if run.state in CheckRun.BROKEN else outcome
         current = CheckRun.objects.filter(pk=run.pk, round=run.round, state__in=CheckRun.UNFINISHED)
         if not current.update(state=state, error=run.error, seconds=seconds):

@@ -1,16 +1,17 @@
 """Dismisses findings, and carries the dismissals through revisions, merges and later reviews."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from reviewapp.access import Level
 from reviewapp.actions.events import Kind, record
 from reviewapp.actions.guards import writing
 from reviewapp.actions.placements import Carry, Span, carry_in_request
-from reviewapp.models import Actor, Dismissal, Finding, Review, RevisionFile
+from reviewapp.models import Actor, CheckRun, Dismissal, Finding, Review, RevisionFile
 
 
 def set_dismissed(review: Review, finding: Finding, dismissed: bool, *, by: Actor) -> None:
@@ -39,6 +40,31 @@ def set_dismissed(review: Review, finding: Finding, dismissed: bool, *, by: Acto
             Finding.objects.bulk_update(newest, ["is_dismissed", "dismissal"])
         kind = Kind.FINDING_DISMISSED if dismissed else Kind.FINDING_RESTORED
         record(review, kind, by=by, data={"rule": finding.rule})
+
+
+def set_runs_dismissed(review: Review, dismissed: bool, *, by: Actor) -> None:
+    """Dismiss or restore what jobs found that has no page, as when a review only deletes. No crash can be."""
+    states = [CheckRun.State.FOUND, CheckRun.State.PASSED]
+    old, new = states if dismissed else reversed(states)
+    with writing(review, by, Level.WRITER):
+        for run in review.head.check_runs.filter(state=old).exclude(error=""):
+            dismissals_of_run(run).delete()
+            if dismissed:
+                document = review.documents.earliest("pk")
+                document.dismissals.create(rule=run.job, fingerprint=_fingerprint(run), by=by)
+            run.state = new
+            run.save(update_fields=["state"])
+            kind = Kind.FINDING_DISMISSED if dismissed else Kind.FINDING_RESTORED
+            record(review, kind, by=by, data={"rule": run.job})
+
+
+def dismissals_of_run(run: CheckRun) -> QuerySet[Dismissal]:
+    """Return the decisions on a run's report. They hold in later revisions, while it says the same."""
+    return Dismissal.objects.filter(document__review=run.revision.review_id, fingerprint=_fingerprint(run))
+
+
+def _fingerprint(run: CheckRun) -> str:
+    return hashlib.sha256(run.error.encode()).hexdigest()
 
 
 def _anchor(finding: Finding) -> dict[str, object]:

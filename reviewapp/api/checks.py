@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from reviewapp.access import finding_for
 from reviewapp.actions.checks import rerun_checks
-from reviewapp.actions.dismissals import set_dismissed
+from reviewapp.actions.dismissals import set_dismissed, set_runs_dismissed
 from reviewapp.api import serializers
 from reviewapp.api.base import ReviewView
 from reviewapp.api.fields import Input, Number, texts
@@ -41,6 +41,13 @@ class Checks(ReviewView):
     @documented("Run checks again", takes=Rerun, gives=serializers.ChecksSerializer, status=202)
     def post(self, request: Request, **route: Any) -> object:
         rerun_checks(self.review, self.body(Rerun)["jobs"], by=self.actor)
+        return checks_of(self.review.head)
+
+    @documented(
+        "Dismiss or restore what has no page", takes=FindingChanges, gives=serializers.ChecksSerializer
+    )
+    def patch(self, request: Request, **route: Any) -> object:
+        set_runs_dismissed(self.review, self.body(FindingChanges)["dismissed"], by=self.actor)
         return checks_of(self.review.head)
 
 

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from reviewapp.access import Level, finding_for
 from reviewapp.actions.check_settings import add_to_vocabulary, turn_rule_off
 from reviewapp.actions.checks import rerun_checks
-from reviewapp.actions.dismissals import set_dismissed
+from reviewapp.actions.dismissals import set_dismissed, set_runs_dismissed
 from reviewapp.actions.guards import permit
 from reviewapp.models import Finding
 from reviewapp.queries.checks import findings_of
@@ -50,6 +50,11 @@ def checks(ctx: ReviewContext) -> HttpResponse:
 @post_view
 def rerun(ctx: ReviewContext) -> None:
     rerun_checks(ctx.review, ctx.cleaned_data(RerunForm)["job"], by=ctx.by)
+
+
+@post_view
+def dismiss_runs(ctx: ReviewContext, dismissed: bool) -> None:
+    set_runs_dismissed(ctx.review, dismissed, by=ctx.by)
 
 
 @get_view

@@ -143,6 +143,11 @@ def test_a_review_that_only_deletes_fails_while_a_published_page_links_to_the_fi
     assert failed["error"] in team.writer.page(f"{review.url}checks")
     review.approve()
     assert review.blockers() != []
+    team.writer.press(f"{review.url}checks/dismiss")
+    team.writer.post(f"{review}/checks", status=202)
+    work()
+    assert review.blockers() == []
+    assert team.writer.patch(f"{review}/checks", dismissed=False)["failed"]
     review.revise({"docs/index.md": "No link.\n"})
     review.approve()
     assert review.blockers() == []
