@@ -19,6 +19,7 @@ from reviewapp.actions.revision_builder import RevisionBuilder
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.jobs import queue
 from reviewapp.lib import rate_limits, validation
+from reviewapp.lib.file_types import is_prose
 from reviewapp.models import Actor, Job, Project, Review, Revision
 from reviewapp.models.git import Link
 from reviewapp.queries.files import tree_order
@@ -114,7 +115,7 @@ def project_for_uploads(uploads: Sequence[Upload], title: str, *, by: Actor) -> 
 def _first_heading(uploads: Sequence[Upload]) -> str:
     """Return the title of the first document. In a README, that is most often the project's name."""
     documents = (upload for upload in uploads if upload.encoding and syntax_of(upload.path))
-    first = min(documents, key=lambda upload: tree_order(upload.path), default=None)
+    first = min(documents, key=lambda upload: _pages_first(upload.path), default=None)
     found = first and format_for(first.path)
     return found.guess_title(first.text) if first and found else ""
 
@@ -122,9 +123,13 @@ def _first_heading(uploads: Sequence[Upload]) -> str:
 def default_title(uploads: Sequence[Upload]) -> str:
     if not uploads:
         raise Invalid("no_files", "Add a file, paste some text or give an address.")
-    paths = sorted((upload.path for upload in uploads if syntax_of(upload.path)), key=tree_order)
+    paths = sorted((upload.path for upload in uploads if syntax_of(upload.path)), key=_pages_first)
     first = (paths or [uploads[0].path])[0][-150:]
     return first if len(paths) < 2 else f"{first} and {len(paths) - 1} more"
+
+
+def _pages_first(path: str) -> tuple[bool, object]:
+    return not is_prose(path), tree_order(path)
 
 
 def retitle(review: Review, title: str, *, by: Actor) -> None:

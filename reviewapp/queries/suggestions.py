@@ -11,6 +11,8 @@ from reviewapp.engine.calls import in_request
 from reviewapp.engine.renderings import document_of
 from reviewapp.errors import Conflict, Invalid
 from reviewapp.models import Actor, Comment, Finding, Placement, Review, RevisionFile, Thread
+from rules.checks import vale
+from rules.checks.vale.removal import removal
 from rules.document import Document
 from rules.edits.passage_preview import passage_of, preview_passage
 from rules.edits.preview import Preview, preview
@@ -161,7 +163,11 @@ def wanted_fixes(
         elif not 0 <= choice < len(finding.fixes):
             yield Refused("finding", id, "no_fix", "This finding has no such fix.")
         elif (file := files.get(finding.file.document_id)) and (span := _span_in(file, finding)):
-            yield Applicable("finding", id, file, *span, finding.fixes[choice]["text"])
+            text = finding.fixes[choice]["text"]
+            if not text and finding.rule.startswith(vale.PREFIX):  # Galley's own rules mark the space too
+                yield Applicable("finding", id, file, *removal(file.text, *span))
+            else:
+                yield Applicable("finding", id, file, *span, text)
         else:
             yield Refused("finding", id, "text_changed", "Its words have changed since the check ran.")
 

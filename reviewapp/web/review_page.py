@@ -13,6 +13,7 @@ from django.middleware.csrf import get_token
 from reviewapp.access import one
 from reviewapp.actions.placements import place_threads
 from reviewapp.errors import NotFound
+from reviewapp.lib.file_types import is_prose
 from reviewapp.lib.prepared_queries import prepared
 from reviewapp.models import Actor, BaseFile, Review, Revision, RevisionFile
 from reviewapp.queries.checks import Checks, checks_of
@@ -132,9 +133,7 @@ class ReviewPage:
             by_old_path = RevisionFile.objects.filter(revision__review=self.review, path=path).order_by("-id")
             if change := by_document.get(one(by_old_path, "file").document_id):
                 return change
-        return min(
-            self.changes, key=lambda each: (not each.file.syntax, each.status in ("unchanged", "deleted"))
-        )
+        return min(self.changes, key=_interest)
 
     @property
     def lacks_requested_file(self) -> bool:
@@ -257,3 +256,8 @@ class ReviewPage:
         return (
             (change.new.added, change.new.removed) if isinstance(change.new, RevisionFile) else (None, None)
         )
+
+
+def _interest(change: FileChange) -> tuple[bool, bool, bool]:
+    """Return a sort key that puts a changed document first, and a page before a word list."""
+    return not change.file.syntax, change.status in ("unchanged", "deleted"), not is_prose(change.file.path)

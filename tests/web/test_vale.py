@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rules.checks.vale.packages import unpack
 from tests.support.team import PROJECT, OpenReview, work
-from tests.support.vale import INI, SET_UP, STYLE, zipped
+from tests.support.vale import HEDGES, INI, SET_UP, STYLE, zipped
 
 pytestmark = pytest.mark.needs("vale")
 
@@ -39,6 +39,13 @@ def test_a_zip_brings_its_set_up_and_once_merged_it_checks_later_uploads(team):
     assert [(each["line"], each["new"]) for each in later.findings("vale")] == [(5, False), (7, True)]
 
 
+def test_a_word_list_is_not_checked_or_opened_as_the_reviews_page(team):
+    words = {"styles/House/words.txt": "accross\n"}
+    review = team.open({**SET_UP, **words, "text/a.md": "# A\n\nOur page.\n"})
+    assert review.findings() == []
+    assert "Our page." in team.writer.page(review.url)
+
+
 def test_an_uploaded_package_checks_documents_that_have_no_settings(team):
     review = team.open(PAGE)
     upload = SimpleUploadedFile("House (1).zip", zipped(STYLE))
@@ -60,6 +67,14 @@ def test_uploaded_packages_work_together_and_are_exported(team):
     export = zipfile.ZipFile(io.BytesIO(b"".join(team.owner.browser.get("/p/docs/export").streaming_content)))
     house, hugo = (unpack(name, export.read(f"docs/vale-packages/{name}.zip")) for name in ("House", "Hugo"))
     assert (house.files, hugo.ini.endswith(shortcodes["Hugo/.vale.ini"])) == (STYLE, True)
+
+
+def test_removing_a_word_leaves_one_space_and_a_capital(team):
+    rule = f"{HEDGES}ignorecase: true\naction:\n  name: remove\n"
+    page = "# A\n\nPerhaps it runs. It is perhaps up. It ends perhaps.\n"
+    review = team.open({".vale.ini": INI, "styles/House/Hedges.yml": rule, "a.md": page})
+    team.writer.post(f"{review}/apply", findings=[each["id"] for each in review.findings("vale")])
+    assert review.bytes("a.md") == b"# A\n\nIt runs. It is up. It ends.\n"
 
 
 @pytest.mark.parametrize("content", [b"no zip", zipped({"a.md": "A"}), zipped({"../House/A.yml": "a: b"})])
