@@ -95,10 +95,13 @@ def relative_time(moment: datetime) -> SafeString:
 def word_diff(pieces: Iterable[Sequence[str]]) -> SafeString:
     """Render `(operation, text)` pairs as insertions, deletions and unchanged text.
 
-    A change that only splits or joins paragraphs gets a pilcrow, or nothing would show it.
+    A change that starts with a paragraph break gets a pilcrow, or nothing would show that break.
     """
     shown = [
-        (DIFF_TAGS[op], f"¶{text}" if op != "same" and text.isspace() and text.count("\n") > 1 else text)
+        (
+            DIFF_TAGS[op],
+            f"¶{text}" if op != "same" and text.removesuffix(text.lstrip()).count("\n") > 1 else text,
+        )
         for op, text in pieces
     ]
     return _render_inline("parts/word_diff.html", pieces=shown)

@@ -179,10 +179,14 @@ def test_a_fix_in_a_notebook_leaves_it_json(stage, arrive):
     assert "".join(cell["source"]).split() == ["Open", '"café"', "in", "the", "menu."]
 
 
-def test_going_back_into_a_file_reaches_the_last_of_its_many_threads(stage, arrive):
+def test_keys_reach_the_last_of_many_threads_in_another_file_and_go_on_from_the_screen(stage, arrive):
     review, url = stage.open({"a.md": page_of("amber"), "b.md": page_of("birch")})
     for number in range(8):
         stage.comment(review, f"Step {number}", "a.md", body=f"Thought {number}.")
     person = stage.enter(arrive, "Reviewer", url + "?file=b.md")
     person.page.keyboard.press("p")
     expect(person.card("Thought 7.")).to_be_focused()
+    person.page.keyboard.press("Escape")
+    person.page.get_by_text("Step 5 of").evaluate("(it) => scrollBy(0, it.getBoundingClientRect().top - 100)")
+    person.page.keyboard.press("n")
+    expect(person.card("Thought 5.")).to_be_focused()

@@ -7,6 +7,7 @@ import { find, findAll, on, state, toast } from "./dom.js";
 import { fileBeside, focusFilter, isAllChanges, markViewedAndGoOn, stepFiles } from "./files.js";
 import { openFold, unfoldAt } from "./folds.js";
 import { marksData, offsetOf } from "./marks.js";
+import { sourceMaps } from "./source-map.js";
 import { openDialog } from "./widgets.js";
 
 const DISABLED_KEY = "galley:letter-keys-off";
@@ -18,8 +19,7 @@ const findings = () => (find("#marks") ? marksData().findings : []);
 /** Go to a card, once its words have loaded. @param {string} id */
 async function show(id) {
   const card = document.getElementById(id);
-  const finding = !card && findings().find((each) => `finding-${each.id}` === id);
-  if (finding || card?.hidden) await unfoldAt(finding ? finding.start : offsetOf(card));
+  if (card ? card.hidden : id.startsWith("finding-")) await unfoldAt(placeOf(id));
   goTo(id);
 }
 
@@ -32,11 +32,28 @@ function goOnInto(by, selector, kind, wraps = false) {
   return Boolean(link);
 }
 
-/** @param {string[]} ids @param {number} by @param {string} emptyMessage */
+/** Where a thread's or a finding's words start in the page. @param {string} id */
+function placeOf(id) {
+  const finding = findings().find((each) => `finding-${each.id}` === id);
+  return finding ? finding.start : offsetOf(document.getElementById(id));
+}
+
+/** The offset of the first text on the screen, or -1 at the top of the page. */
+function placeInView() {
+  const isBelow = (/** @type {Element} */ element) => element.getBoundingClientRect().bottom > 100;
+  if (!find("#document") || find("#document").getBoundingClientRect().top > 100) return -1;
+  return sourceMaps().now.inPage.find(({ element }) => isBelow(element))?.start ?? -1;
+}
+
+/** Go on from the active card, or else from the screen.
+ * @param {string[]} ids @param {number} by @param {string} emptyMessage */
 function step(ids, by, emptyMessage) {
   if (!ids.length) return toast(emptyMessage);
   const at = ids.indexOf(activeCard()?.id);
-  show(ids.at(at < 0 ? Math.min(by, 0) : (at + by) % ids.length));
+  if (at >= 0) return show(ids.at((at + by) % ids.length));
+  const here = placeInView();
+  const next = here < 0 ? 0 : ids.findIndex((id) => placeOf(id) >= here);
+  show(ids.at(Math.max(next, 0) + Math.min(by, 0)));
 }
 
 function openThreads() {
@@ -73,7 +90,7 @@ on("htmx:beforeRequest", ".card[data-thread]", ({ id }) => {
 function decide(key) {
   const button = activeCard() && find(`[data-key=${key}]`, activeCard());
   if (!button) return;
-  const goOn = () => activeId() === left.id && threadBeside(1) && show(threadBeside(1));
+  const goOn = () => activeId() === left.id && stepThreads(1);
   if (button.closest("[data-thread]")) button.addEventListener("galley:done", goOn, { once: true });
   button.click();
 }

@@ -28,10 +28,18 @@ function addButton(/** @type {HTMLElement} */ card) {
   return button;
 }
 
+/** A card of one line has room only for how many files have the passage.
+ * @param {HTMLElement} button @param {Count} count */
+function fill(button, count) {
+  if (button.title === label(count)) return;
+  button.textContent = button.title = label(count);
+  button.dataset.short = `×${1 + (count.files || count.copies)}${count.has_more ? "+" : ""}`;
+}
+
 function show() {
   for (const card of cards()) {
     const [count, button] = [counts[card.dataset.thread], find(".siblings-button", card)];
-    if (count) (button ?? addButton(card)).textContent = label(count);
+    if (count) fill(button ?? addButton(card), count);
     else button?.remove();
   }
 }

@@ -3,7 +3,7 @@
 import { compare, runAt, select } from "../caret.js";
 import { find } from "../dom.js";
 import { CODE, itemsAround, LINK } from "../insertions.js";
-import { sourceMaps } from "../source-map.js";
+import { elementOf, sourceMaps } from "../source-map.js";
 import { currentEdits, setEdits } from "./drafts.js";
 import {
   characters,
@@ -38,10 +38,18 @@ export function forgetHistory() {
 function show(edits, selection) {
   setEdits(edits);
   select(...selection);
-  const { top, bottom, height } = getSelection().getRangeAt(0).getBoundingClientRect();
+  if (!compare(...selection)) revealCaret();
+}
+
+function revealCaret() {
+  const range = getSelection().getRangeAt(0);
+  const { top, bottom, left, height } = range.getBoundingClientRect();
+  if (!height) return;
   const [ceiling, floor] = [110, visualViewport.height - 90];
-  if (height && compare(...selection) === 0)
-    scrollBy(0, Math.min(top - ceiling, 0) || Math.max(bottom - floor, 0));
+  scrollBy(0, Math.min(top - ceiling, 0) || Math.max(bottom - floor, 0));
+  const wide = elementOf(range.endContainer).closest("pre, table");
+  const box = wide?.getBoundingClientRect();
+  wide?.scrollBy(Math.min(left - box.left - 24, 0) || Math.max(left - box.right + 24, 0), 0);
 }
 
 /** Make a change. One of the same `kind` that goes on from the last is undone with it.

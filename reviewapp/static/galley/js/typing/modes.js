@@ -16,6 +16,7 @@ import { showUnsaved } from "./saving.js";
 
 /** Controls within a page. Their keys are their own, so they are not typed in. */
 const CONTROLS = "summary, [role=button], button";
+const SCROLLING = ":is(pre, table)[tabindex]";
 const isNarrow = matchMedia("(width < 860px)");
 const hasPage = () => Boolean(find("#modes") && find("#document .prose"));
 /** A filter that hides one's own suggestions would hide what is typed. */
@@ -31,9 +32,6 @@ function showMode() {
   for (const button of findAll("[data-mode]"))
     button.ariaPressed = String(button.dataset.mode === currentMode());
   document.body.dataset.typing = isTyping ? currentMode() : "";
-  // Code and tables take the focus so that they can be scrolled, but that would take it from the caret.
-  for (const box of findAll(`.prose :is(pre, table)${isTyping ? "[tabindex]" : ":not([tabindex])"}`, root))
-    isTyping ? box.removeAttribute("tabindex") : box.setAttribute("tabindex", "0");
   if (isTyping === root.hasAttribute("contenteditable")) return;
   // A phone's keyboard corrects only where spelling is checked. Elsewhere, Galley's own findings do.
   const attributes = {
@@ -147,6 +145,11 @@ on("click", "#document[contenteditable] a[href]", (link, event) => {
 });
 on("mousedown", "#document[contenteditable]", (_, { target }) => {
   target.closest(CONTROLS)?.setAttribute("contenteditable", "false");
+  // Code and tables take the focus so that keys can scroll them, but a click is to place the caret.
+  for (let box = target.closest(SCROLLING); box; box = box.parentElement.closest(SCROLLING)) {
+    box.removeAttribute("tabindex");
+    setTimeout(() => box.setAttribute("tabindex", "0"));
+  }
 });
 
 const remembered = sessionStorage.getItem(storageKey("mode"));

@@ -95,7 +95,8 @@ function showRow(row, drafts, text) {
   const elsewhere = drafts.find(
     ({ path, revision }) => path !== state().path || String(revision) !== state().revision,
   );
-  const [hidden, hasNoLink] = [!drafts.length, !elsewhere];
+  const hidden = !drafts.length;
+  const hasNoLink = !elsewhere && (hidden || !drafts.some((draft) => refusedIn(draft).length));
   if (row.hidden !== hidden || link.hidden !== hasNoLink) [row.hidden, link.hidden] = [hidden, hasNoLink];
   if (elsewhere) link.search = String(formBody({ file: elsewhere.path, revision: elsewhere.revision }));
   if (message.textContent !== text) message.textContent = text;
@@ -158,6 +159,12 @@ on("htmx:confirm", "[data-finish]", async (_, event) => {
   isFinishing = true;
   find("[data-finish]").click(); // saving may have replaced the button
   isFinishing = false;
+});
+
+on("click", "#unsaved-suggestions [data-show-typing]", (_, event) => {
+  const refused = find("#document .refused");
+  if (refused) event.preventDefault();
+  refused?.scrollIntoView({ block: "center" });
 });
 
 on("click", "[data-discard-typing]", ({ dataset }) => {
