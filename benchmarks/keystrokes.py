@@ -28,6 +28,7 @@ Then it hands each batch to the trainer.
 
 """
 TYPED = "a few more words that wrap onto another line of the paragraph "
+DELETED = 40
 
 
 def open_review(api: Any, project: str) -> str:
@@ -58,14 +59,19 @@ def report(page: Any) -> None:
         metrics = {each["name"]: each["value"] for each in browser.send("Performance.getMetrics")["metrics"]}
         return float(metrics["TaskDuration"] * 1000)
 
-    for name, keys in (("a letter", TYPED), ("Backspace", ["Backspace"] * 40)):
+    for name, keys in (("a letter", TYPED), ("Backspace", ["Backspace"] * DELETED)):
         times = []
         for key in keys:
             before = busy_ms()
             typist.press(key)
             times.append(busy_ms() - before)
         median, high = statistics.median(times), statistics.quantiles(times, n=10)[-1]
-        print(f"{name}: {median:.1f} ms ({median / FRAME_MS:.2f} of a frame), 90th percentile {high:.1f} ms")
+        print(
+            f"{name}: {median:.1f} ms ({median / FRAME_MS:.2f} of a frame), "
+            f"90th percentile {high:.1f} ms, slowest {max(times):.1f} ms"
+        )
+    if page.locator("ins.suggesting").text_content() != TYPED[:-DELETED]:
+        raise SystemExit("The page does not show what was typed.")
 
 
 def main() -> None:

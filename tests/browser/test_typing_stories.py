@@ -7,11 +7,8 @@ from tests.browser.accessibility import assert_accessible
 from tests.browser.typist import Typist
 from tests.support.waiting import wait_for
 
-TEXT = (
-    "# We recieve it\n\nThe clint is very fast.\n\nשלום עולם\n\n```\n"
-    + "wide code " * 9
-    + "\n```\n\nLast words.\n"
-)
+CODE = "wide code " * 9
+TEXT = f"# We recieve it\n\nThe clint is very fast.\n\nשלום עולם\n\n```\n{CODE}\n```\n\nLast words.\n"
 
 
 def own(page):

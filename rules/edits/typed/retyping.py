@@ -129,10 +129,8 @@ def _typed(
     edit: Typed, deleted: list[Letter], beside: list[Letter], *, splits: bool
 ) -> Iterator[Letter | _Break]:
     """Yield an edit's letters. Any that only restyle the deleted ones keep their source."""
-    near = [letter for letter in (*deleted, *beside) if not letter.base[0] & Style.LABEL] or [
-        *deleted,
-        *beside,
-    ]
+    near = [*deleted, *beside]
+    near = [letter for letter in near if not letter.base[0] & Style.LABEL] or near
     around = deleted[0].wrappers if deleted else frozenset()
     if not deleted and len(beside) == 2:
         around = beside[0].wrappers & beside[1].wrappers

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise, takewhile
 
 from rules.document import Block, Markup, Style
@@ -43,6 +44,7 @@ class Writer:
         self._letters: list[Letter] = []  # of the part that is being written
         self._first_signs: set[int] = set()
         self._written: Counter[Markup] = Counter()
+        self._closes = cache(self._would_close)
 
     @property
     def split_markup(self) -> list[Markup]:
@@ -262,7 +264,7 @@ class Writer:
             self._letters[i].text if 0 <= i < len(self._letters) else " " for i in (at - 1, at, at + 1)
         )
         if sign in _MAY_ENCLOSE:
-            return self._would_close(sign, before, after)
+            return self._closes(sign, before, after)
         return sign in self._editor.special_characters and (
             sign in "*`[]"
             or (sign == "_" and not (before + after).isalnum())
