@@ -88,6 +88,7 @@ def siblings_and_a_claim(person: Any, server: Any, host: Any) -> None:
     person.sees("RETRIES = 5")
     person.waits_for_checks()
     person.page.reload()
+    person.card("iterators").locator(".change").click()
     person.sees("Also in 2 other files")
 
 
