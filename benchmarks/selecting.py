@@ -45,6 +45,7 @@ def main() -> None:
             ).json()
             checked(api, f"/projects/docs/reviews/{made['number']}")
             person.page.goto(made["url"])
+            person.page.locator("[data-start-only]").wait_for(state="detached")  # the rest has come
             times = [person.page.evaluate(SELECT, (number * 37 % 50) / 50) for number in range(50)]
             medians.append(statistics.median(times))
             print(f"| {lines:,} | {medians[-1]:.1f} ms | {max(times):.1f} ms |")
