@@ -87,7 +87,8 @@ def _from_texts(affixes: str, words: str) -> Dictionary:
     encoding = named[1] if named else "latin-1"
     with tempfile.TemporaryDirectory() as folder:
         for suffix, text in ("aff", affixes), ("dic", words):
-            Path(folder, f"own.{suffix}").write_bytes(_encoded(with_lf(text), encoding))
+            lines = (line.rstrip(" \t") for line in with_lf(text).split("\n"))  # or a space joins its word
+            Path(folder, f"own.{suffix}").write_bytes(_encoded("\n".join(lines), encoding))
         return Dictionary(Path(folder, "own.dic"))
 
 

@@ -60,7 +60,7 @@ def test_a_missing_dictionary_is_named_and_the_project_can_bring_one(monkeypatch
     text = "El programa se ⟦configra⟧ para los usuarios.\n"
     [notice] = findings_of("spelling", text)
     assert all(words in notice.message for words in ("Spanish", "hunspell-es", "dictionaries/es.dic"))
-    words = "7\r\nel\r\nprograma\r\nse\r\nconfigura\r\npara\r\nlos\r\nusuario/S\r\n"
+    words = "7\r\nel\r\nprograma \r\nse\r\nconfigura\r\npara\r\nlos\r\nusuario/S\r\n"
     own = {
         "dictionaries/es_ES.aff": "SET ISO8859-1\nSFX S Y 1\nSFX S 0 s .\n",
         "dictionaries/es_ES.dic": words,
