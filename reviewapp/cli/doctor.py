@@ -154,10 +154,10 @@ def _model() -> str:
     from reviewapp.engine import language_model
 
     try:
-        language_model.load(folder := language_model.locate(settings.LANGUAGE_MODEL))
+        language_model.load(language_model.locate(settings.LANGUAGE_MODEL))
     except RulesError as error:
         raise Problem(error.message) from None
-    return f"It loads from {folder}."
+    return f"{settings.LANGUAGE_MODEL} loads."
 
 
 def _git() -> str:

@@ -26,10 +26,12 @@ def locate(name: str) -> Path:
     if not all(map(find_spec, ("huggingface_hub", "safetensors", "tokenizers"))):
         raise _unusable(name, "Install Galley with its extra: pip install 'galley[model]'.")
     if not (folder := Path(name)).is_dir():
-        from huggingface_hub import snapshot_download
+        if folder.is_absolute() or name.startswith((".", "~")):
+            raise _unusable(name, "There is no such folder.")
+        from huggingface_hub import hf_hub_download
 
         try:
-            folder = Path(snapshot_download(name, allow_patterns=list(FILES)))
+            [folder, *_] = [Path(hf_hub_download(name, file)).parent for file in FILES]
         except Exception as error:  # its HTTP library's errors come through too
             cause = str(error).strip().partition("\n")[0]
             raise _unusable(name, f"It is no folder, and the model hub did not give it: {cause}") from None

@@ -88,9 +88,17 @@ class Format(ABC):
         return Excerpt([(source, start, start + len(source))])
 
     def in_its_line(self, source: str, start: int, end: int, reach: int) -> tuple[str, str, str]:
-        """Return a span as its writer typed it, with up to `reach` characters of its line on each side."""
-        before = _LINE_END.split(source[max(0, start - reach) : start])[-1]
-        return before, source[start:end], _LINE_END.split(source[end : end + reach])[0]
+        """Return a span as its writer typed it, with up to `reach` characters of its line on each side.
+
+        A longer line is cut between words, where it has any, and an ellipsis says so.
+        """
+        before = _LINE_END.split(source[max(0, start - reach - 1) : start])[-1]
+        after = _LINE_END.split(source[end : end + reach + 1])[0]
+        if len(before) > reach:
+            before = "…" + before[max(before.find(" "), 0) + 1 :]
+        if len(after) > reach:
+            after = after[: after.rfind(" ")] + "…"
+        return before, source[start:end], after
 
     def heading(self, level: int, title: str) -> str | None:
         """Return a heading's source, or None if it cannot be written as one line."""

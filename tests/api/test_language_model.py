@@ -90,6 +90,11 @@ def test_a_model_that_cannot_be_used_is_no_pass(team, settings, tmp_path, files,
     assert (run["state"], cause in run["error"]) == ("crashed", True)
 
 
+def test_a_folder_that_is_not_there_is_not_asked_of_the_hub(tmp_path):
+    with pytest.raises(RulesError, match="no such folder"):
+        language_model.locate(str(tmp_path / "model"))
+
+
 def test_only_paragraphs_that_the_base_lacks_are_read():
     base = context_for(PAGE.replace(SLIP, "It was another sentence before."))
     assert ["".join(words) for words in sentences_to_read(context_for(PAGE), base)] == [SLIP]

@@ -7,6 +7,7 @@ from rules.checks.config import Config
 from rules.checks.engine import MAX_FINDINGS, all_rules, level_of, run_category
 from rules.checks.finding import Hit
 from rules.checks.styles import preset
+from rules.formats.registry import FORMATS
 from tests.rules.findings import assert_flags, context_for, findings_of
 
 RULES = {rule.id: rule for rule in all_rules()}
@@ -135,3 +136,15 @@ def test_silencing_in_markdown(text):
 
 def test_silencing_in_restructuredtext():
     assert_flags(TODO, ".. galley-disable-next hygiene.todo\n\nTODO: a\n\n⟦TODO⟧: b", "a.rst")
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("It is\nall teh line\nhere.", ("all ", "teh", " line")),
+        ("Restart all teh old servers now.", ("…all ", "teh", " old…")),
+    ],
+)
+def test_a_finding_is_shown_with_whole_words_of_its_line(text, shown):
+    at = text.index("teh")
+    assert FORMATS["github"].in_its_line(text, at, at + 3, 7) == shown

@@ -41,8 +41,8 @@ def word_choice(context: Context) -> Iterator[Hit]:
                 message = f"“{text.strip()}” may be missing here."
                 yield from prose_hit(context, passage, before.start, token.end, message, [fix])
             elif not text:
-                span, after = (token.start, sentence.tokens[at + 1].end), sentence.tokens[at + 1].text
-                yield from prose_hit(context, passage, *span, f"“{token.text}” may be left over.", [after])
+                after, message = sentence.tokens[at + 1], f"“{token.text}” may be a word too many."
+                yield from prose_hit(context, passage, token.start, after.end, message, [after.text])
             elif not _is_a_term(context, token.key):
                 message = f"“{text.strip()}” fits here far better than “{token.text}”."
                 yield from prose_hit(context, passage, *token.span, message, [text.strip()])
