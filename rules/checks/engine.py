@@ -30,7 +30,9 @@ _MOST_SEVERE_FIRST: tuple[Severity, ...] = get_args(Severity)
 
 def run_category(category: str, context: Context, *, limit: int | None = MAX_FINDINGS) -> list[Finding]:
     """Return a category's findings in the document's order. A rule's exception is not caught."""
-    rules = _rules(category, context.config)
+    # With nothing to compare, the built-in rules of consistency are not even imported, which is slow.
+    is_alone = category == "consistency" and not (context.template or context.siblings)
+    rules = _own_rules(category, context.config) if is_alone else _rules(category, context.config)
     chosen = [(rule, severity) for rule in rules if (severity := level_of(rule, context.config))]
     return in_order(_run(category, chosen, context, limit))
 
@@ -68,8 +70,11 @@ def level_of(rule: Rule, config: Config) -> Severity | None:
 def _rules(category: str, config: Config) -> list[Rule]:
     if category not in CATEGORIES:
         raise ValueError(f"There is no job named {category!r}.")
-    own = (as_rule(custom) for custom in config.custom)
-    return [*rules_of(category), *(rule for rule in own if rule.category == category)]
+    return [*rules_of(category), *_own_rules(category, config)]
+
+
+def _own_rules(category: str, config: Config) -> list[Rule]:
+    return [rule for rule in map(as_rule, config.custom) if rule.category == category]
 
 
 def _run(
