@@ -26,8 +26,14 @@ def measure() -> Iterator[Row]:
         time.sleep(IDLE_SECONDS + 3)
         idle = mebibytes(site)
         page = people[0].seconds_for(reviews[0].url)
+        people[0].api(f"{reviews[0].route}/revisions", files=[{"path": "README.md", "content": README}])
+        checked(people[0], reviews[0])
+        settle(site)
+        time.sleep(IDLE_SECONDS + 3)
+        after_a_save = mebibytes(site)
     measured = f"{working:.0f} MiB straight after work, and the next page takes {ms(page)}"
     yield Row("Memory when idle, in MiB", measured, idle, 250)
+    yield Row("The same, within ten minutes of a second revision", "one sandbox is kept", after_a_save, 250)
 
 
 def mebibytes(site: Site) -> float:
