@@ -1,6 +1,7 @@
 """The Celery app. Messages only wake workers: what is to be done is in the database."""
 
 import os
+import sys
 
 from celery import Celery
 from django.conf import settings
@@ -21,6 +22,7 @@ app.conf.update(
     broker_channel_error_retry=True,  # or the worker ends when RabbitMQ closes a channel, as on a late ack
     worker_pool="threads",  # heavy work runs in sandbox processes, so threads only wait
     worker_enable_remote_control=False,
+    CELERY_DB_REUSE_MAX=sys.maxsize,  # or Celery closes the connection round each task: see jobs.connections
     worker_cancel_long_running_tasks_on_connection_loss=False,
     beat_scheduler="celery.beat:Scheduler",  # keeps no file that a crash could corrupt
     beat_schedule={

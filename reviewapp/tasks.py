@@ -6,11 +6,11 @@ import threading
 from typing import Any
 
 from celery import beat, signals
-from django.db import close_old_connections
 
 from reviewapp.celery import app
 from reviewapp.engine.calls import sandboxes
 from reviewapp.jobs import polling, runner
+from reviewapp.jobs.connections import reusing_connection
 from reviewapp.jobs.handlers import periodic
 from reviewapp.models import Job
 from reviewapp.models.operations import Presence
@@ -20,17 +20,17 @@ logger = logging.getLogger(__name__)
 
 
 @app.task(name="galley.work")
+@reusing_connection()
 def work(lane: str) -> None:
     """Run the lane's due jobs. Every job runs here, whether the broker or the worker's poll woke it."""
     try:
         runner.drain(lane)
     except Exception:
         logger.exception("The %s lane stopped early", lane)
-    finally:
-        close_old_connections()
 
 
 @app.task(name="galley.sweep")
+@reusing_connection()
 def sweep() -> None:
     """Queue the periodic work, such as timed syncs and reminders."""
     polling.heartbeat(Presence.SCHEDULER)

@@ -8,6 +8,7 @@ import time
 import httpx
 import psycopg
 import pytest
+from celery import Celery
 
 from tests.support.server import Server, checked
 from tests.support.smtp import Smtp
@@ -62,6 +63,26 @@ def test_a_lane_has_its_own_queue_and_waits_for_a_worker_that_serves_it(server, 
     server.start_service("worker2")
     post_office.wait("first@example.com", "asked you to review")
     wait_for(lambda: broker.llen("mail") == broker.llen("documents") == 0)
+
+
+def test_a_worker_does_not_connect_for_each_message_and_replaces_connections_that_were_cut(server, api):
+    broker, count = server.broker.connect(), 60
+    with (
+        psycopg.connect(server.environment["GALLEY_DATABASE_URL"], autocommit=True) as database,
+        Celery(set_as_current=False, broker=server.broker.url) as sender,
+    ):
+        sessions = "SELECT sessions FROM pg_stat_database WHERE datname = current_database()"
+        (before,) = database.execute(sessions).fetchone()
+        for _ in range(count):
+            sender.send_task("galley.work", args=["quick"], queue="quick")
+            wait_for(lambda: broker.llen("quick") == 0)
+        (after,) = database.execute(sessions).fetchone()
+        assert after - before < count / 2
+        database.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+            " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+    assert checked(api, upload(api))["checks"]["state"] == "found"
 
 
 def test_work_goes_on_while_the_broker_hangs_and_messages_flow_again_after_it_is_wiped(server, api):
